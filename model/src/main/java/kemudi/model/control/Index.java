@@ -1,0 +1,41 @@
+package kemudi.model.control;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import kemudi.model.object.ObjectKey;
+import kemudi.model.object.Resource;
+import org.jspecify.annotations.Nullable;
+
+/// Finds an informer's objects by a value that is derived from them, such as a pod's node.
+public final class Index<V, T extends Resource<T>> {
+  private final Function<T, ? extends Collection<V>> valuesOf;
+  private final Map<V, Map<ObjectKey, T>> buckets = new HashMap<>();
+
+  Index(Function<T, ? extends Collection<V>> valuesOf) {
+    this.valuesOf = valuesOf;
+  }
+
+  /// The objects that have this value, in no order.
+  public synchronized List<T> get(V value) {
+    return List.copyOf(buckets.getOrDefault(value, Map.of()).values());
+  }
+
+  synchronized void update(@Nullable T before, @Nullable T after) {
+    if (before != null) {
+      for (V value : valuesOf.apply(before)) {
+        Map<ObjectKey, T> bucket = buckets.get(value);
+        if (bucket != null && bucket.remove(before.key()) != null && bucket.isEmpty()) {
+          buckets.remove(value);
+        }
+      }
+    }
+    if (after != null) {
+      for (V value : valuesOf.apply(after)) {
+        buckets.computeIfAbsent(value, _ -> new HashMap<>()).put(after.key(), after);
+      }
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package kemudi.model.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpVersion;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.RequestOptions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import kemudi.model.pki.Identity;
+import org.jspecify.annotations.Nullable;
+
+/// Makes HTTP requests and keeps their connections. It never uses a proxy from the environment.
+public final class HttpCaller implements AutoCloseable {
+  private static final int CONNECT_MILLIS = 5000;
+
+  /// A reply whose body is still arriving. The caller closes the body.
+  public record Reply(int status, MultiMap headers, InputStream body) {
+    /// A header, or "".
+    public String header(String name) {
+      return requireNonNullElse(headers.get(name), "");
+    }
+  }
+
+  private final HttpClient client;
+
+  public HttpCaller(Vertx vertx, HttpClientOptions options) {
+    this.client =
+        vertx.createHttpClient(options, new PoolOptions().setHttp1MaxSize(256).setHttp2MaxSize(4));
+  }
+
+  /// Shows this identity, trusts its authority alone, and prefers HTTP/2.
+  public static HttpCaller secure(Vertx vertx, Identity identity) {
+    return new HttpCaller(
+        vertx, trusting(identity.authority()).setKeyCertOptions(Tls.keys(identity)));
+  }
+
+  /// Options that trust these authorities alone, given as PEM text, and prefer HTTP/2.
+  public static HttpClientOptions trusting(String authorities) {
+    return new HttpClientOptions()
+        .setConnectTimeout(CONNECT_MILLIS)
+        .setProtocolVersion(HttpVersion.HTTP_2)
+        .setUseAlpn(true)
+        .setSslEngineOptions(Tls.engine())
+        .setTrustOptions(Tls.trust(authorities));
+  }
+
+  /// Returns once the reply's headers have come. `patience` limits that wait, and each later one
+  /// for a piece of the body.
+  public Reply call(
+      HttpMethod method,
+      URI url,
+      Map<String, String> headers,
+      byte @Nullable [] body,
+      Duration patience)
+      throws IOException {
+    RequestOptions options = new RequestOptions().setMethod(method).setAbsoluteURI(url.toString());
+    headers.forEach(options::putHeader);
+    return call(options, body, patience);
+  }
+
+  public Reply call(RequestOptions options, byte @Nullable [] body, Duration patience)
+      throws IOException {
+    HttpClientRequest request = Futures.await(client.request(options), patience);
+    // Chained before the request is sent, so that it runs on the event loop ahead of the first
+    // byte.
+    Future<Reply> reply =
+        request
+            .response()
+            .map(
+                response ->
+                    new Reply(
+                        response.statusCode(),
+                        response.headers(),
+                        IncomingBytes.of(response, patience, request::reset)));
+    request.exceptionHandler(_ -> {}); // the reply reports it
+    var _ = body == null ? request.end() : request.end(Buffer.buffer(body));
+    try {
+      return Futures.await(reply, patience);
+    } catch (IOException e) {
+      request.reset();
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() {
+    Futures.awaitQuietly(client.close());
+  }
+}

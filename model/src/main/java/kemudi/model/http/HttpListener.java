@@ -1,0 +1,130 @@
+package kemudi.model.http;
+
+import io.vertx.core.Vertx;
+import io.vertx.core.http.ClientAuth;
+import io.vertx.core.http.Http2Settings;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import java.io.IOException;
+import java.net.BindException;
+import java.time.Duration;
+import kemudi.model.lifecycle.Component;
+import kemudi.model.lifecycle.Problem;
+import kemudi.model.lifecycle.Stopped;
+import kemudi.model.lifecycle.Threads;
+import kemudi.model.net.IpAddress;
+import kemudi.model.pki.Identity;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/// Listens on one port and hands each request to a handler on a virtual thread of its own.
+public final class HttpListener implements Component {
+  private static final Logger LOG = LoggerFactory.getLogger(HttpListener.class);
+
+  /// Go clients put every watch on one connection.
+  private static final int STREAMS_PER_CONNECTION = 1000;
+
+  /// Answers one request. If it returns without a reply or throws, the client gets a 500, or a
+  /// broken stream if the reply had begun.
+  @FunctionalInterface
+  public interface Handler {
+    void handle(Exchange exchange) throws IOException, InterruptedException;
+  }
+
+  private final String name;
+  private final HttpServerOptions options;
+  private final HttpServer server;
+  private final Handler handler;
+  private final Threads threads;
+
+  /// Takes a name for messages, such as "the API", and options from [#plain] or [#secure].
+  public HttpListener(String name, Vertx vertx, HttpServerOptions options, Handler handler) {
+    this.name = name;
+    this.options = options;
+    this.server = vertx.createHttpServer(options);
+    this.handler = handler;
+    this.threads = new Threads(name);
+  }
+
+  /// HTTP/1.1 without TLS. Port 0 takes any free one.
+  public static HttpServerOptions plain(IpAddress address, int port) {
+    return new HttpServerOptions()
+        .setHost(address.toString())
+        .setPort(port)
+        .setHttp2ClearTextEnabled(false)
+        .setHandle100ContinueAutomatically(true)
+        .setMaxInitialLineLength(32 << 10)
+        .setMaxHeaderSize(64 << 10)
+        .setMaxChunkSize(64 << 10)
+        .setTcpKeepAlive(true);
+  }
+
+  /// HTTP/1.1 and HTTP/2 over TLS. A client may show a certificate, which must then be from the
+  /// identity's authority.
+  public static HttpServerOptions secure(IpAddress address, int port, Identity identity) {
+    return plain(address, port)
+        .setSsl(true)
+        .setUseAlpn(true)
+        .setSslEngineOptions(Tls.engine())
+        .setKeyCertOptions(Tls.keys(identity))
+        .setTrustOptions(Tls.trust(identity.authority()))
+        .setClientAuth(ClientAuth.REQUEST)
+        .setHttp2ConnectionWindowSize(4 << 20)
+        .setInitialSettings(
+            new Http2Settings()
+                .setMaxConcurrentStreams(STREAMS_PER_CONNECTION)
+                .setInitialWindowSize(256 << 10)
+                .setMaxHeaderListSize(64 << 10));
+  }
+
+  /// The port in use, once started.
+  public int port() {
+    return server.actualPort();
+  }
+
+  @Override
+  public void start() {
+    server
+        .requestHandler(this::accept)
+        .exceptionHandler(failure -> LOG.debug("a connection to {} failed", name, failure));
+    try {
+      Futures.await(server.listen(), Duration.ofSeconds(30));
+    } catch (IOException e) {
+      String what =
+          "Cannot listen on "
+              + options.getHost()
+              + ":"
+              + options.getPort()
+              + " for "
+              + name
+              + ": "
+              + e.getMessage();
+      throw e instanceof BindException
+          ? new Problem(
+              "port-in-use", what, "Stop the program that `ss -ltnp` shows on that port.", e)
+          : new Problem("cannot-listen", what, "Check the address and the certificate.", e);
+    }
+  }
+
+  private void accept(HttpServerRequest request) {
+    Exchange exchange = new Exchange(request);
+    threads.start(
+        () -> {
+          try {
+            handler.handle(exchange);
+            exchange.finish();
+          } catch (IOException | InterruptedException | Stopped e) {
+            LOG.debug("{} {} was cut short", exchange.method(), exchange.path(), e);
+          } finally {
+            exchange.release();
+          }
+        });
+  }
+
+  @Override
+  public void close() {
+    threads.close();
+    Futures.awaitQuietly(server.close());
+  }
+}

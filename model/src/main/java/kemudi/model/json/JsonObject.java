@@ -1,0 +1,228 @@
+package kemudi.model.json;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/// A JSON object, held as two arrays in the order of its keys.
+///
+/// The typed getters read a missing key, or a value of another type, as that type's zero.
+public final class JsonObject implements Json {
+  public static final JsonObject EMPTY = new JsonObject(new String[0], new Json[0]);
+
+  private final String[] keys;
+  private final Json[] values;
+
+  private JsonObject(String[] keys, Json[] values) {
+    this.keys = keys;
+    this.values = values;
+  }
+
+  public static JsonObject of(String key, Json value) {
+    return new JsonObject(new String[] {key}, new Json[] {value});
+  }
+
+  public static JsonObject of(String key, String value) {
+    return of(key, Json.of(value));
+  }
+
+  public static JsonObject from(Map<String, ? extends Json> entries) {
+    Builder builder = new Builder();
+    entries.forEach(builder::put);
+    return builder.build();
+  }
+
+  public int size() {
+    return keys.length;
+  }
+
+  public boolean isEmpty() {
+    return keys.length == 0;
+  }
+
+  public List<String> keys() {
+    return Collections.unmodifiableList(Arrays.asList(keys));
+  }
+
+  public String keyAt(int index) {
+    return keys[index];
+  }
+
+  public Json valueAt(int index) {
+    return values[index];
+  }
+
+  public void forEach(BiConsumer<String, Json> action) {
+    for (int i = 0; i < keys.length; i++) {
+      action.accept(keys[i], values[i]);
+    }
+  }
+
+  public boolean has(String key) {
+    return indexOf(key) >= 0;
+  }
+
+  public @Nullable Json get(String key) {
+    int index = indexOf(key);
+    return index < 0 ? null : values[index];
+  }
+
+  public JsonObject object(String key) {
+    return get(key) instanceof JsonObject object ? object : EMPTY;
+  }
+
+  public JsonArray array(String key) {
+    return get(key) instanceof JsonArray array ? array : JsonArray.EMPTY;
+  }
+
+  public String string(String key) {
+    return get(key) instanceof JsonString(String value) ? value : "";
+  }
+
+  public long integer(String key) {
+    return get(key) instanceof JsonNumber number ? number.longValue() : 0;
+  }
+
+  public boolean isTrue(String key) {
+    return get(key) == JsonBoolean.TRUE;
+  }
+
+  /// Sets a key, or with null removes it. Returns this very object if nothing changes.
+  @SuppressWarnings("ReferenceEquality") // identity is what keeps unchanged trees shared
+  public JsonObject with(String key, @Nullable Json value) {
+    if (value == null) {
+      return without(key);
+    }
+    int index = indexOf(key);
+    if (index < 0) {
+      return new JsonObject(inserted(keys, -index - 1, key), inserted(values, -index - 1, value));
+    }
+    if (values[index] == value) {
+      return this;
+    }
+    Json[] changed = values.clone();
+    changed[index] = value;
+    return new JsonObject(keys, changed);
+  }
+
+  public JsonObject with(String key, String value) {
+    return get(key) instanceof JsonString(String old) && old.equals(value)
+        ? this
+        : with(key, Json.of(value));
+  }
+
+  public JsonObject with(String key, long value) {
+    return with(key, Json.of(value));
+  }
+
+  public JsonObject with(String key, boolean value) {
+    return with(key, Json.of(value));
+  }
+
+  public JsonObject without(String key) {
+    int index = indexOf(key);
+    return index < 0 ? this : new JsonObject(removed(keys, index), removed(values, index));
+  }
+
+  /// Changes the object under a key, starting from an empty one if there is none.
+  public JsonObject edit(String key, UnaryOperator<JsonObject> change) {
+    return with(key, change.apply(object(key)));
+  }
+
+  /// Changes each value, and drops those that become null. Returns this very object if each comes
+  /// back as it was.
+  @SuppressWarnings("ReferenceEquality") // identity is what keeps unchanged trees shared
+  public JsonObject map(BiFunction<String, Json, @Nullable Json> change) {
+    Builder changed = null;
+    for (int i = 0; i < keys.length; i++) {
+      Json value = change.apply(keys[i], values[i]);
+      if (changed == null && value != values[i]) {
+        changed = new Builder();
+        for (int earlier = 0; earlier < i; earlier++) {
+          changed.put(keys[earlier], values[earlier]);
+        }
+      }
+      if (changed != null && value != null) {
+        changed.put(keys[i], value);
+      }
+    }
+    return changed == null ? this : changed.build();
+  }
+
+  private int indexOf(String key) {
+    return Arrays.binarySearch(keys, key);
+  }
+
+  private static <T> T[] inserted(T[] array, int index, T item) {
+    T[] longer = Arrays.copyOf(array, array.length + 1);
+    System.arraycopy(array, index, longer, index + 1, array.length - index);
+    longer[index] = item;
+    return longer;
+  }
+
+  private static <T> T[] removed(T[] array, int index) {
+    T[] shorter = Arrays.copyOf(array, array.length - 1);
+    System.arraycopy(array, index + 1, shorter, index, shorter.length - index);
+    return shorter;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof JsonObject that
+            && Arrays.equals(keys, that.keys)
+            && Arrays.equals(values, that.values));
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * Arrays.hashCode(keys) + Arrays.hashCode(values);
+  }
+
+  @Override
+  public String toString() {
+    return JsonWriter.text(this);
+  }
+
+  /// Gathers many entries in any order, which `with` would do in quadratic time.
+  public static final class Builder {
+    private final List<String> keys = new ArrayList<>();
+    private final List<Json> values = new ArrayList<>();
+
+    /// Takes over from the lists once a key arrives out of order.
+    private @Nullable NavigableMap<String, Json> sorted;
+
+    /// Sets a key, and returns whether it is new.
+    public boolean put(String key, Json value) {
+      if (sorted == null) {
+        if (keys.isEmpty() || keys.getLast().compareTo(key) < 0) {
+          keys.add(key);
+          return values.add(value);
+        }
+        sorted = new TreeMap<>();
+        for (int i = 0; i < keys.size(); i++) {
+          sorted.put(keys.get(i), values.get(i));
+        }
+      }
+      return sorted.put(key, value) == null;
+    }
+
+    public JsonObject build() {
+      if (sorted != null) {
+        return new JsonObject(
+            sorted.keySet().toArray(new String[0]), sorted.values().toArray(new Json[0]));
+      }
+      return keys.isEmpty()
+          ? EMPTY
+          : new JsonObject(keys.toArray(new String[0]), values.toArray(new Json[0]));
+    }
+  }
+}
