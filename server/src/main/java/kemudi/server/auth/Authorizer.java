@@ -1,0 +1,48 @@
+package kemudi.server.auth;
+
+import kemudi.model.client.ApiException;
+import kemudi.model.object.ResourceType;
+
+/// Decides what a user may do.
+@FunctionalInterface
+public interface Authorizer {
+  /// Lets `system:masters` do anything and everyone else nothing.
+  Authorizer MASTERS_ONLY = (user, _) -> new Decision(user.isMaster(), "");
+
+  /// An answer, with a reason that may be "".
+  record Decision(boolean allowed, String reason) {}
+
+  Decision decide(User user, Access access);
+
+  /// Throws upstream's 403 unless the user may.
+  default void require(User user, Access access) {
+    Decision decision = decide(user, access);
+    if (decision.allowed()) {
+      return;
+    }
+    String cannot = "User \"" + user.name() + "\" cannot " + access.verb();
+    String reason = decision.reason().isEmpty() ? "" : ": " + decision.reason();
+    throw switch (access) {
+      case Access.ToPath to ->
+          ApiException.of(
+                  403, "Forbidden", "forbidden: " + cannot + " path \"" + to.path() + "\"" + reason)
+              .withDetails(details -> details);
+      case Access.ToResource to ->
+          ApiException.forbidden(
+              ResourceType.dynamic(
+                  to.group(), to.version(), "", to.resource(), !to.namespace().isEmpty()),
+              to.name(),
+              "%s resource \"%s\" in API group \"%s\" %s%s"
+                  .formatted(
+                      cannot,
+                      to.subresource().isEmpty()
+                          ? to.resource()
+                          : to.resource() + "/" + to.subresource(),
+                      to.group(),
+                      to.namespace().isEmpty()
+                          ? "at the cluster scope"
+                          : "in the namespace \"" + to.namespace() + "\"",
+                      reason));
+    };
+  }
+}

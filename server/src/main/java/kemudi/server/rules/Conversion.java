@@ -1,0 +1,15 @@
+package kemudi.server.rules;
+
+import java.util.List;
+import kemudi.model.json.JsonObject;
+
+/// Maps between the form in which a version of a kind is served and the one that is stored.
+public interface Conversion {
+  /// The resource under which the objects are stored, such as `events`, with its group if any.
+  String groupResource();
+
+  JsonObject toStored(JsonObject served);
+
+  /// Takes many at a time because it may have to ask a webhook.
+  List<JsonObject> fromStored(List<JsonObject> stored);
+}
