@@ -33,6 +33,11 @@ public interface KindRules<T extends Resource<T>> {
     return BuiltInSchemas.named(type().definition());
   }
 
+  /// The `openAPIV3Schema` to publish for a custom kind, as its definition gives it.
+  default Optional<JsonObject> openApiSchema() {
+    return Optional.empty();
+  }
+
   /// Brings a body into its stored form, and reports the path of each field that it drops.
   default JsonObject normalize(JsonObject body, Consumer<String> unknownFields) {
     return Normalizer.normalize(body, schema(), unknownFields);
