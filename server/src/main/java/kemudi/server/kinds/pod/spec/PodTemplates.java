@@ -1,0 +1,43 @@
+package kemudi.server.kinds.pod.spec;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.function.Function;
+import kemudi.model.api.core.Container;
+import kemudi.model.api.core.PodTemplateSpec;
+import kemudi.server.rules.Column;
+import kemudi.server.validation.FieldErrors;
+import kemudi.server.validation.LabelChecks;
+
+/// What a kind does with the pod template that it embeds.
+public final class PodTemplates {
+  private PodTemplates() {}
+
+  public static PodTemplateSpec withDefaults(PodTemplateSpec template) {
+    return template.editSpec(PodSpecDefaults::of);
+  }
+
+  public static PodTemplateSpec prepare(PodTemplateSpec template) {
+    return template.editSpec(AlphaFields::dropFrom);
+  }
+
+  public static void validate(PodTemplateSpec template, FieldErrors errors) {
+    LabelChecks.labels(template.metadata().labels(), errors.at("labels"));
+    LabelChecks.annotations(template.metadata().annotations(), errors.at("annotations"));
+    PodSpecChecks.validate(template.spec(), template.metadata(), errors.at("spec"));
+  }
+
+  /// The wide columns `Containers` and `Images`.
+  public static <T> List<Column<T>> columns(Function<T, PodTemplateSpec> template) {
+    return List.of(
+        Column.<T>text("Containers", object -> joined(template.apply(object), Container::name))
+            .wide(),
+        Column.<T>text("Images", object -> joined(template.apply(object), Container::image))
+            .wide());
+  }
+
+  private static String joined(PodTemplateSpec template, Function<Container, String> part) {
+    return template.spec().containers().stream().map(part).collect(joining(","));
+  }
+}

@@ -1,0 +1,26 @@
+package kemudi.server.kinds.service;
+
+import java.util.List;
+import java.util.function.Supplier;
+import kemudi.model.api.core.ConfigMap;
+import kemudi.model.net.PortRange;
+import kemudi.model.settings.Setting;
+import kemudi.model.settings.Settings;
+import kemudi.server.context.ServerContext;
+import kemudi.server.rules.KindRules;
+
+/// The kinds of this package.
+public final class ServiceKinds {
+  private ServiceKinds() {}
+
+  public static List<KindRules<?>> all(ServerContext context) {
+    Supplier<PortRange> nodePortRange =
+        () ->
+            Settings.of(context.client().find(ConfigMap.TYPE, Settings.KEY))
+                .get(Setting.NODE_PORT_RANGE);
+    return List.of(
+        new ServiceRules(context.config().network().services(), nodePortRange, context.random()),
+        new EndpointsRules(),
+        new EndpointSliceRules());
+  }
+}
