@@ -3,12 +3,14 @@ package kemudi.model.http;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.ClientAuth;
 import io.vertx.core.http.Http2Settings;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import java.io.IOException;
 import java.net.BindException;
 import java.time.Duration;
+import java.util.function.Consumer;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.lifecycle.Stopped;
@@ -76,6 +78,11 @@ public final class HttpListener implements Component {
                 .setMaxConcurrentStreams(STREAMS_PER_CONNECTION)
                 .setInitialWindowSize(256 << 10)
                 .setMaxHeaderListSize(64 << 10));
+  }
+
+  /// Before the start: runs an action for each new connection, on its event loop.
+  public void onConnection(Consumer<HttpConnection> action) {
+    server.connectionHandler(action::accept);
   }
 
   /// The port in use, once started.

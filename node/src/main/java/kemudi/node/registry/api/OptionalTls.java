@@ -1,0 +1,51 @@
+package kemudi.node.registry.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.channel.ChannelPipeline;
+import io.netty.handler.ssl.OptionalSslHandler;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslHandler;
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.net.impl.ConnectionBase;
+import java.io.ByteArrayInputStream;
+import javax.net.ssl.SSLException;
+import kemudi.model.http.Exchange;
+import kemudi.model.lifecycle.Problem;
+import kemudi.model.pki.Identity;
+
+/// Lets a plain listener speak TLS to the clients that begin with it. Vert.x has no such option, so
+/// this reaches the Netty pipeline through an internal class; no other code of the registry does.
+public final class OptionalTls {
+  private final SslContext context;
+
+  public OptionalTls(Identity identity) {
+    try {
+      context =
+          SslContextBuilder.forServer(
+                  new ByteArrayInputStream(identity.certificate().getBytes(UTF_8)),
+                  new ByteArrayInputStream(identity.key().getBytes(UTF_8)))
+              .build();
+    } catch (SSLException | IllegalArgumentException e) {
+      throw new Problem(
+          "registry-certificate",
+          "The registry's certificate cannot be used: " + e.getMessage(),
+          "Give it a certificate and its PKCS #8 key in PEM form.",
+          e);
+    }
+  }
+
+  /// Call it on a new connection's event loop, before its first byte is read.
+  public void offer(HttpConnection connection) {
+    pipeline(connection).addFirst(new OptionalSslHandler(context));
+  }
+
+  static boolean isSecure(Exchange exchange) {
+    return pipeline(exchange.raw().connection()).get(SslHandler.class) != null;
+  }
+
+  private static ChannelPipeline pipeline(HttpConnection connection) {
+    return ((ConnectionBase) connection).channel().pipeline();
+  }
+}
