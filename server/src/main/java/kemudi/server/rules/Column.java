@@ -62,6 +62,17 @@ public record Column<T>(
     return new Column<>(name, type, format, description, 1, cell);
   }
 
+  /// The same column for another form of the object.
+  public <U> Column<U> of(Function<U, T> convert) {
+    return new Column<>(
+        name,
+        type,
+        format,
+        description,
+        priority,
+        (other, now) -> cell.apply(convert.apply(other), now));
+  }
+
   /// `<none>` for an empty text, as tables show it.
   public static String orNone(String text) {
     return text.isEmpty() ? "<none>" : text;

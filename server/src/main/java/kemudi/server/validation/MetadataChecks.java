@@ -55,9 +55,13 @@ public final class MetadataChecks {
         finalizers,
         (name, at) ->
             at.require(
-                name.contains("/") || STANDARD_FINALIZERS.contains(name),
+                isQualifiedFinalizer(name),
                 name,
                 "name is neither a standard finalizer name nor is it fully qualified"));
+  }
+
+  public static boolean isQualifiedFinalizer(String name) {
+    return name.contains("/") || STANDARD_FINALIZERS.contains(name);
   }
 
   /// Checks what an update may not change.

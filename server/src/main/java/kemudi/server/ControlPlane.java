@@ -1,0 +1,140 @@
+package kemudi.server;
+
+import io.vertx.core.Vertx;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import kemudi.model.client.Client;
+import kemudi.model.control.Informers;
+import kemudi.model.http.Exchange;
+import kemudi.model.http.HttpListener;
+import kemudi.model.lifecycle.Component;
+import kemudi.model.lifecycle.Lifecycle;
+import kemudi.model.lifecycle.Timers;
+import kemudi.model.net.IpAddress;
+import kemudi.model.pki.CertificateAuthority;
+import kemudi.model.pki.Identity;
+import kemudi.model.pki.Subject;
+import kemudi.server.admission.namespace.NamespaceLifecycle;
+import kemudi.server.api.Api;
+import kemudi.server.api.Guards;
+import kemudi.server.api.Kinds;
+import kemudi.server.auth.Authorizer;
+import kemudi.server.auth.User;
+import kemudi.server.context.ServerConfig;
+import kemudi.server.context.ServerContext;
+import kemudi.server.discovery.DiscoveryRoute;
+import kemudi.server.http.ApiHandler;
+import kemudi.server.http.HealthRoute;
+import kemudi.server.http.OpenApiRoute;
+import kemudi.server.http.ResourceRoute;
+import kemudi.server.http.Route;
+import kemudi.server.kinds.BuiltInKinds;
+import kemudi.server.openapi.OpenApi;
+import kemudi.server.store.SqliteStore;
+import kemudi.server.store.Store;
+import kemudi.server.streams.NodeAgents;
+
+/// Everything that makes a machine a server, wired by hand.
+public final class ControlPlane implements Component {
+  private final Lifecycle parts = new Lifecycle();
+  private final Kinds kinds = new Kinds();
+  private final Store store;
+  private final Api api;
+  private final ServerContext context;
+  private volatile int port;
+
+  /// Opens the certificate authority in the data folder, or makes one there.
+  public ControlPlane(ServerConfig config, Timers timers, Vertx vertx) {
+    Path data = config.layout().data();
+    RandomGenerator random = new Random(new SecureRandom().nextLong());
+    store = new SqliteStore(data.resolve("store/objects.db"));
+    api = new Api(store, kinds, timers, random);
+    Client client = api.client(User.API_SERVER, "kube-apiserver");
+    CertificateAuthority authority =
+        CertificateAuthority.open(data.resolve("pki/ca.pem"), "kemudi-ca", timers);
+    context =
+        new ServerContext(config, authority, client, new Informers(client), timers, random, vertx);
+  }
+
+  /// A client in this process. The agent names it in `managedFields`.
+  public Client client(User user, String agent) {
+    return api.client(user, agent);
+  }
+
+  public CertificateAuthority authority() {
+    return context.authority();
+  }
+
+  /// The API's port, once started.
+  public int port() {
+    return port;
+  }
+
+  @Override
+  public void start() {
+    startApi();
+  }
+
+  /// Starts the API with no controller or scheduler acting on it, as a test of the API wants it.
+  void startApi() {
+    parts.start(store);
+    kinds.add(BuiltInKinds.all(context, parts.own(new NodeAgents(context))));
+    api.guard(
+        new Guards(Authorizer.MASTERS_ONLY, List.of(new NamespaceLifecycle(context.client()))));
+    parts.start(context.informers()).awaitSynced();
+    List<Route> routes =
+        List.of(
+            new ResourceRoute(api, context.timers()),
+            new DiscoveryRoute(kinds, () -> context.config().address() + ":" + port),
+            new OpenApiRoute(new OpenApi(kinds::all)),
+            new HealthRoute());
+    port = parts.start(listener(new ApiHandler(api, ControlPlane::authenticate, routes))).port();
+  }
+
+  ServerContext context() {
+    return context;
+  }
+
+  Kinds kinds() {
+    return kinds;
+  }
+
+  private static User authenticate(Exchange exchange) {
+    return exchange
+        .clientCertificate()
+        .map(Subject::of)
+        .map(subject -> User.of(subject.user(), subject.groups().toArray(String[]::new)))
+        .orElse(User.ANONYMOUS);
+  }
+
+  private HttpListener listener(ApiHandler handler) {
+    ServerConfig config = context.config();
+    List<String> names =
+        new ArrayList<>(
+            List.of(
+                "kubernetes",
+                "kubernetes.default",
+                "kubernetes.default.svc",
+                "kubernetes.default.svc." + config.network().domain(),
+                "localhost"));
+    Stream.of(config.address(), config.network().apiAddress(), IpAddress.LOOPBACK)
+        .forEach(address -> names.add(address.toString()));
+    names.addAll(config.otherNames());
+    Identity identity = authority().server(Subject.of("kube-apiserver"), names);
+    return new HttpListener(
+        "the API",
+        context.vertx(),
+        HttpListener.secure(config.bindAddress(), config.port(), identity),
+        handler);
+  }
+
+  @Override
+  public void close() {
+    parts.close();
+  }
+}

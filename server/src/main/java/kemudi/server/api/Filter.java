@@ -1,0 +1,62 @@
+package kemudi.server.api;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import kemudi.model.client.ApiException;
+import kemudi.model.object.Resource;
+import kemudi.model.object.ResourceType;
+import kemudi.model.selector.FieldSelector;
+import kemudi.model.selector.Selector;
+import kemudi.server.rules.KindRules;
+
+/// The selectors of a list or watch, checked against what the kind allows.
+final class Filter<T extends Resource<T>> {
+  private final ResourceType<T> type;
+  private final Selector labels;
+  private final FieldSelector fields;
+  private final Map<String, Function<T, String>> readers;
+
+  Filter(KindRules<T> kind, Request request) {
+    type = kind.type();
+    readers = new HashMap<>(kind.selectableFields());
+    readers.put("metadata.name", Resource::name);
+    readers.put("metadata.namespace", Resource::namespace);
+    try {
+      labels = Selector.parse(request.parameter("labelSelector"));
+      List<FieldSelector.Term> terms =
+          new ArrayList<>(FieldSelector.parse(request.parameter("fieldSelector")).terms());
+      if (!request.key().name().isEmpty()) {
+        terms.add(new FieldSelector.Term("metadata.name", true, request.key().name()));
+      }
+      fields = new FieldSelector(terms);
+    } catch (IllegalArgumentException e) {
+      throw ApiException.badRequest(String.valueOf(e.getMessage()));
+    }
+    for (FieldSelector.Term term : fields.terms()) {
+      if (!readers.containsKey(term.field())) {
+        throw ApiException.badRequest("field label not supported: " + term.field());
+      }
+    }
+  }
+
+  boolean selectsEverything() {
+    return labels.selectsEverything() && fields.terms().isEmpty();
+  }
+
+  /// Rules out, by its key alone, an object that has another name than the one asked for.
+  boolean mayMatch(String key) {
+    return fields.required("metadata.name").map(name -> key.endsWith("/" + name)).orElse(true);
+  }
+
+  boolean matches(Item item) {
+    return (labels.selectsEverything() || labels.matches(item.labels()))
+        && (fields.terms().isEmpty()
+            || fields.matches(
+                field -> requireNonNull(readers.get(field)).apply(type.view(item.tree()))));
+  }
+}

@@ -1,0 +1,121 @@
+package kemudi.server.api;
+
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.function.Supplier;
+import kemudi.model.client.ApiException;
+import kemudi.model.client.Call;
+import kemudi.model.json.JsonObject;
+import kemudi.model.object.ObjectKey;
+import kemudi.server.admission.Admission;
+import kemudi.server.admission.AdmissionRequest;
+import kemudi.server.auth.Access;
+import kemudi.server.auth.User;
+import kemudi.server.rules.KindRules;
+import kemudi.server.rules.WriteContext;
+import kemudi.server.store.Store;
+import org.jspecify.annotations.Nullable;
+
+/// One write request on its way through the path: its options, and the steps that all verbs share.
+final class Write implements WriteContext {
+  /// How often a write starts again after losing a race before its sender hears of a conflict.
+  private static final int MOST_ATTEMPTS = 200;
+
+  static final String MODIFIED =
+      "the object has been modified; please apply your changes to the latest version and try again";
+
+  private final Request request;
+  private final Store store;
+  private final Guards guards;
+  private final InstantSource clock;
+  private final WriteOptions options;
+
+  Write(Request request, Store store, Guards guards, InstantSource clock) {
+    this.request = request;
+    this.store = store;
+    this.guards = guards;
+    this.clock = clock;
+    this.options = WriteOptions.of(request);
+  }
+
+  Request request() {
+    return request;
+  }
+
+  WriteOptions options() {
+    return options;
+  }
+
+  @Override
+  public User user() {
+    return request.user();
+  }
+
+  @Override
+  public boolean dryRun() {
+    return options.dryRun();
+  }
+
+  @Override
+  public Instant now() {
+    return clock.instant().truncatedTo(java.time.temporal.ChronoUnit.SECONDS);
+  }
+
+  @Override
+  public void warn(String message) {
+    request.warnings().accept(message);
+  }
+
+  @Override
+  public boolean isClaimed(String claim) {
+    return store.isClaimed(claim);
+  }
+
+  void authorize(Access access) {
+    guards.authorizer().require(user(), access);
+  }
+
+  /// Repeats an attempt until it has not lost a race.
+  <R> R untilCommitted(Supplier<Optional<R>> attempt) {
+    for (int attempts = 0; attempts < MOST_ATTEMPTS; attempts++) {
+      Optional<R> result = attempt.get();
+      if (result.isPresent()) {
+        return result.get();
+      }
+    }
+    throw ApiException.conflict(request.call().type(), request.key().name(), MODIFIED);
+  }
+
+  AdmissionRequest admission(
+      AdmissionRequest.Operation operation,
+      KindRules<?> body,
+      ObjectKey key,
+      @Nullable JsonObject old) {
+    Call call = request.call();
+    return new AdmissionRequest(
+        operation,
+        call.type(),
+        call.subresource(),
+        body.type(),
+        key,
+        old,
+        options.forAdmission(operation),
+        json -> Bodies.conform(body, json),
+        this);
+  }
+
+  JsonObject mutate(JsonObject object, AdmissionRequest admission) {
+    JsonObject result = object;
+    for (Admission step : guards.admission()) {
+      result = step.mutate(result, admission);
+    }
+    return result.equals(object) ? object : admission.conform().apply(result);
+  }
+
+  void admit(@Nullable JsonObject object, AdmissionRequest admission) {
+    for (Admission step : guards.admission()) {
+      step.validate(object, admission);
+    }
+  }
+}

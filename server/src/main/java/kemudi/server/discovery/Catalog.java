@@ -1,0 +1,131 @@
+package kemudi.server.discovery;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import kemudi.model.api.apidiscovery.APIGroupDiscovery;
+import kemudi.model.api.apidiscovery.APIResourceDiscovery;
+import kemudi.model.api.apidiscovery.APISubresourceDiscovery;
+import kemudi.model.api.apidiscovery.APIVersionDiscovery;
+import kemudi.model.api.autoscalingv1.Scale;
+import kemudi.model.api.meta.GroupVersionKind;
+import kemudi.model.api.meta.ObjectMeta;
+import kemudi.model.client.Verb;
+import kemudi.model.object.ResourceType;
+import kemudi.server.rules.KindRules;
+import kemudi.server.rules.Subresource;
+import kemudi.server.rules.Traits;
+
+/// Describes the served kinds as aggregated discovery does.
+final class Catalog {
+  private static final Pattern VERSION = Pattern.compile("v(\\d{1,9})(?:(alpha|beta)(\\d{1,9}))?");
+
+  /// Kubernetes' order of preference: stable before beta before alpha, and newer before older.
+  static final Comparator<String> PREFERRED_FIRST =
+      Comparator.comparing(Catalog::rank, Arrays::compare).thenComparing(Comparator.naturalOrder());
+
+  private Catalog() {}
+
+  /// Groups stay in the order of their kinds: a client gives an ambiguous name to the first.
+  static List<APIGroupDiscovery> of(List<KindRules<?>> kinds) {
+    Map<String, Map<String, List<APIResourceDiscovery>>> groups = new LinkedHashMap<>();
+    for (KindRules<?> kind : kinds) {
+      groups
+          .computeIfAbsent(kind.type().group(), _ -> new TreeMap<>(PREFERRED_FIRST))
+          .computeIfAbsent(kind.type().version(), _ -> new ArrayList<>())
+          .add(resource(kind));
+    }
+    return groups.entrySet().stream()
+        .map(
+            group ->
+                APIGroupDiscovery.EMPTY
+                    .withMetadata(ObjectMeta.EMPTY.withName(group.getKey()))
+                    .withVersions(
+                        group.getValue().entrySet().stream().map(Catalog::version).toList()))
+        .toList();
+  }
+
+  private static APIVersionDiscovery version(
+      Map.Entry<String, List<APIResourceDiscovery>> version) {
+    return APIVersionDiscovery.EMPTY
+        .withVersion(version.getKey())
+        .withFreshness("Current")
+        .withResources(
+            version.getValue().stream()
+                .sorted(Comparator.comparing(APIResourceDiscovery::resource))
+                .toList());
+  }
+
+  private static APIResourceDiscovery resource(KindRules<?> kind) {
+    ResourceType<?> type = kind.type();
+    Traits traits = kind.traits();
+    return APIResourceDiscovery.EMPTY
+        .withResource(type.resource())
+        .withResponseKind(responseKind(type, type.kind()))
+        .withScope(type.namespaced() ? "Namespaced" : "Cluster")
+        .withSingularResource(
+            traits.singular().isEmpty() ? type.kind().toLowerCase(Locale.ROOT) : traits.singular())
+        .withVerbs(words(traits.verbs()))
+        .withShortNames(traits.shortNames())
+        .withCategories(traits.categories())
+        .withSubresources(
+            kind.subresources().stream()
+                .map(each -> subresource(type, each))
+                .sorted(Comparator.comparing(APISubresourceDiscovery::subresource))
+                .toList());
+  }
+
+  private static APISubresourceDiscovery subresource(
+      ResourceType<?> owner, Subresource<?> subresource) {
+    APISubresourceDiscovery named =
+        APISubresourceDiscovery.EMPTY.withSubresource(subresource.name());
+    return switch (subresource) {
+      case Subresource.Part<?> part ->
+          named.withResponseKind(responseKind(owner, owner.kind())).withVerbs(words(part.verbs()));
+      case Subresource.Scaling<?> _ ->
+          named
+              .withResponseKind(responseKind(Scale.TYPE, "Scale"))
+              .withVerbs(List.of("get", "patch", "update"));
+      case Subresource.Action<?, ?> action ->
+          named
+              .withResponseKind(responseKind(action.bodyType(), action.bodyType().kind()))
+              .withVerbs(List.of("create"));
+      case Subresource.Connection<?> connection ->
+          named
+              .withResponseKind(responseKind(owner, connection.kind()))
+              .withVerbs(words(connection.verbs()));
+    };
+  }
+
+  private static GroupVersionKind responseKind(ResourceType<?> type, String kind) {
+    return GroupVersionKind.EMPTY
+        .withGroup(type.group())
+        .withVersion(type.version())
+        .withKind(kind);
+  }
+
+  private static List<String> words(Set<Verb> verbs) {
+    return verbs.stream().map(Verb::word).sorted().toList();
+  }
+
+  private static int[] rank(String version) {
+    Matcher parts = VERSION.matcher(version);
+    if (!parts.matches()) {
+      return new int[] {3};
+    }
+    int major = -Integer.parseInt(parts.group(1));
+    return parts.group(2) == null
+        ? new int[] {0, major}
+        : new int[] {
+          parts.group(2).equals("beta") ? 1 : 2, major, -Integer.parseInt(parts.group(3))
+        };
+  }
+}

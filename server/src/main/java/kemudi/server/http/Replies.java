@@ -1,0 +1,30 @@
+package kemudi.server.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import kemudi.model.http.Exchange;
+import kemudi.model.json.Json;
+import kemudi.model.json.JsonWriter;
+
+/// Sends small replies.
+public final class Replies {
+  public static final String JSON = "application/json";
+
+  private Replies() {}
+
+  public static void json(Exchange exchange, int code, Json body) {
+    json(exchange, code, JSON, body);
+  }
+
+  public static void json(Exchange exchange, int code, String contentType, Json body) {
+    byte[] bytes = JsonWriter.bytes(body);
+    byte[] line = Arrays.copyOf(bytes, bytes.length + 1);
+    line[bytes.length] = '\n';
+    exchange.send(code, contentType, line);
+  }
+
+  public static void text(Exchange exchange, int code, String body) {
+    exchange.send(code, "text/plain; charset=utf-8", body.getBytes(UTF_8));
+  }
+}

@@ -1,0 +1,29 @@
+package kemudi.server.kinds;
+
+import java.util.ArrayList;
+import java.util.List;
+import kemudi.server.context.ServerContext;
+import kemudi.server.kinds.apps.AppsKinds;
+import kemudi.server.kinds.core.CoreKinds;
+import kemudi.server.kinds.node.NodeKinds;
+import kemudi.server.kinds.pod.PodKinds;
+import kemudi.server.kinds.service.ServiceKinds;
+import kemudi.server.rules.KindRules;
+import kemudi.server.streams.NodeAgents;
+import kemudi.server.streams.PodLogs;
+
+/// The list of every kind that a server has from its start.
+public final class BuiltInKinds {
+  private BuiltInKinds() {}
+
+  /// In the order in which discovery shows their groups.
+  public static List<KindRules<?>> all(ServerContext context, NodeAgents agents) {
+    List<KindRules<?>> kinds = new ArrayList<>();
+    kinds.addAll(CoreKinds.all());
+    kinds.addAll(NodeKinds.all());
+    kinds.addAll(PodKinds.all(context, List.of(PodLogs.subresource(agents))));
+    kinds.addAll(ServiceKinds.all(context));
+    kinds.addAll(AppsKinds.all());
+    return kinds;
+  }
+}

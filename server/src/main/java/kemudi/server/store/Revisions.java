@@ -1,0 +1,170 @@
+package kemudi.server.store;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import kemudi.server.store.Store.Change;
+import org.jspecify.annotations.Nullable;
+
+/// The memory that every store serves its reads from: the current objects, and as many recent
+/// changes as fit in a budget of bytes. One thread appends, and only what is already durable.
+final class Revisions {
+  /// About what a remembered change costs besides the superseded object's bytes.
+  private static final int CHANGE_OVERHEAD = 256;
+
+  /// So that a reader that is far behind holds the lock, and memory, only briefly.
+  private static final int MOST_CHANGES_AT_ONCE = 512;
+
+  /// One resource's objects and changes. Watchers wait here, so other resources never wake them.
+  private final class Shelf {
+    final NavigableMap<String, Entry> objects = new TreeMap<>();
+    final NavigableMap<Long, Change> changes = new TreeMap<>();
+    final Condition changed = lock.newCondition();
+    long forgotten = origin;
+  }
+
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Map<String, Shelf> shelves = new HashMap<>();
+  private final Deque<Change> history = new ArrayDeque<>();
+  private final long budget;
+  private final long origin;
+  private long spent;
+  private volatile long revision;
+
+  /// Starts at a revision before which no change is known.
+  Revisions(long origin, long budget) {
+    this.origin = origin;
+    this.revision = origin;
+    this.budget = budget;
+  }
+
+  long revision() {
+    return revision;
+  }
+
+  @Nullable Entry get(String key) {
+    lock.lock();
+    try {
+      return shelf(key).objects.get(key);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  Store.Snapshot list(String prefix, String after, long at) {
+    lock.lock();
+    try {
+      Shelf shelf = shelf(prefix);
+      String end = prefix + Character.MAX_VALUE;
+      String start = after.startsWith(prefix) ? after : prefix;
+      NavigableMap<String, Entry> range = shelf.objects.subMap(start, false, end, false);
+      if (at != 0) {
+        requireRemembered(shelf, at);
+        range = new TreeMap<>(range);
+        for (Change change : shelf.changes.tailMap(at, false).descendingMap().values()) {
+          if (change.key().startsWith(prefix) && change.key().compareTo(start) > 0) {
+            set(range, change.key(), change.before());
+          }
+        }
+      }
+      return new Store.Snapshot(new ArrayList<>(range.values()), at == 0 ? revision : at);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  Store.Changes changes(String collection, long since, Duration patience)
+      throws InterruptedException {
+    lock.lockInterruptibly();
+    try {
+      Shelf shelf = shelf(collection + "/");
+      long left = patience.toNanos();
+      while (left > 0 && since >= shelf.forgotten && shelf.changes.higherKey(since) == null) {
+        left = shelf.changed.awaitNanos(left);
+      }
+      requireRemembered(shelf, since);
+      List<Change> changes = new ArrayList<>();
+      for (Change change : shelf.changes.tailMap(since, false).values()) {
+        changes.add(change);
+        if (changes.size() == MOST_CHANGES_AT_ONCE) {
+          return new Store.Changes(changes, change.revision());
+        }
+      }
+      return new Store.Changes(changes, Math.max(revision, since));
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /// Adds an object that was last written at or before the origin.
+  void restore(Entry entry) {
+    lock.lock();
+    try {
+      shelf(entry.key()).objects.put(entry.key(), entry);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /// Applies the next revision, and tells `forgotten` of each old change that makes room for it.
+  Change append(long next, String key, @Nullable Entry entry, Consumer<Change> forgotten) {
+    lock.lock();
+    try {
+      Shelf shelf = shelf(key);
+      Change change = new Change(next, shelf.objects.get(key), entry);
+      set(shelf.objects, key, entry);
+      shelf.changes.put(next, change);
+      history.add(change);
+      spent += cost(change);
+      while (spent > budget && history.size() > 1) {
+        forgotten.accept(forgetOldest());
+      }
+      revision = next;
+      shelf.changed.signalAll();
+      return change;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private Change forgetOldest() {
+    Change oldest = history.remove();
+    Shelf shelf = shelf(oldest.key());
+    shelf.changes.remove(oldest.revision());
+    shelf.forgotten = oldest.revision();
+    spent -= cost(oldest);
+    return oldest;
+  }
+
+  /// What history alone keeps in memory: the new object is current, or counted by a later change.
+  private static long cost(Change change) {
+    return CHANGE_OVERHEAD + (change.before() == null ? 0L : change.before().bytes().length);
+  }
+
+  private static void requireRemembered(Shelf shelf, long revision) {
+    if (revision < shelf.forgotten) {
+      throw new CompactedException(revision, shelf.forgotten);
+    }
+  }
+
+  private static void set(Map<String, Entry> objects, String key, @Nullable Entry entry) {
+    if (entry == null) {
+      objects.remove(key);
+    } else {
+      objects.put(key, entry);
+    }
+  }
+
+  private Shelf shelf(String key) {
+    return shelves.computeIfAbsent(key.substring(0, key.indexOf('/')), _ -> new Shelf());
+  }
+}

@@ -1,0 +1,292 @@
+package kemudi.server.store;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.BiPredicate;
+import kemudi.model.lifecycle.Problem;
+import kemudi.model.lifecycle.Stopped;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/// The store of a single server, in one SQLite file.
+///
+/// One thread writes. It takes every commit that has queued up while the last transaction was
+/// reaching the disk and stores them in the next one, so writers share the wait.
+public final class SqliteStore implements Store {
+  private static final Logger LOG = LoggerFactory.getLogger(SqliteStore.class);
+  private static final long HISTORY_BYTES = 16 << 20;
+  private static final int LARGEST_GROUP = 256;
+
+  /// A commit on its way to the disk, already encoded by the thread that waits for it.
+  private static final class Pending {
+    final Commit commit;
+    final byte @Nullable [] value;
+    final CompletableFuture<Optional<Change>> outcome = new CompletableFuture<>();
+
+    Pending(Commit commit) {
+      this.commit = commit;
+      this.value = commit.object() == null ? null : Entry.encode(commit.object());
+    }
+  }
+
+  private final Path file;
+  private final long historyBytes;
+  private final BlockingQueue<Pending> queue = new LinkedBlockingQueue<>();
+  private final Set<String> claims = ConcurrentHashMap.newKeySet();
+  private volatile Revisions memory = new Revisions(1, 0);
+  private volatile boolean open;
+  private @Nullable Thread writer;
+
+  // The writer's own: rows that memory has forgotten, and that a later transaction deletes.
+  private final List<Long> obsolete = new ArrayList<>();
+  private long obsoleteBytes;
+  private long forgotten;
+
+  public SqliteStore(Path file) {
+    this(file, HISTORY_BYTES);
+  }
+
+  /// Takes the memory that past revisions may fill, for watches and paged lists to continue from.
+  public SqliteStore(Path file, long historyBytes) {
+    this.file = file.toAbsolutePath();
+    this.historyBytes = historyBytes;
+  }
+
+  @Override
+  public void start() {
+    SqliteLog log = null;
+    try {
+      if (!Files.exists(file)) { // Secrets are in it; SQLite gives its other files the same mode
+        Files.createDirectories(requireNonNull(file.getParent()));
+        Files.createFile(
+            file,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+      }
+      SqliteLog opened = SqliteLog.open(file);
+      log = opened;
+      load(opened);
+      open = true;
+      // A platform thread, because a native call that waits for the disk would hold a carrier.
+      writer = Thread.ofPlatform().name("store").daemon().start(() -> write(opened));
+    } catch (IOException e) {
+      throw new Problem(
+          "store-failed",
+          "Cannot create the database " + file + ": " + e,
+          "Check that its folder is writable.",
+          e);
+    } catch (SQLException e) {
+      closeQuietly(log);
+      throw SqliteLog.explain(file, e);
+    }
+  }
+
+  private void load(SqliteLog log) throws SQLException {
+    long compacted = log.compacted();
+    memory = new Revisions(compacted, historyBytes);
+    forgotten = compacted;
+    log.readClaims(claims::add);
+    log.read(
+        (revision, key, value) -> {
+          Entry entry = value == null ? null : new Entry(key, revision, value);
+          if (revision > compacted) {
+            memory.append(revision, key, entry, this::forget);
+          } else if (entry != null) {
+            memory.restore(entry);
+          }
+        });
+  }
+
+  /// Memory is never behind, since this process makes every commit.
+  @Override
+  public void barrier() {}
+
+  @Override
+  public long revision() {
+    return memory.revision();
+  }
+
+  @Override
+  public @Nullable Entry get(String key) {
+    return memory.get(key);
+  }
+
+  @Override
+  public boolean isClaimed(String claim) {
+    return claims.contains(claim);
+  }
+
+  @Override
+  public Snapshot list(String prefix, String after, long revision) {
+    return memory.list(prefix, after, revision);
+  }
+
+  @Override
+  public Changes changes(String collection, long since, Duration patience)
+      throws InterruptedException {
+    return memory.changes(collection, since, patience);
+  }
+
+  @Override
+  public Optional<Change> commit(Commit commit) {
+    if (commit.object() == null && commit.expected() == 0) {
+      throw new IllegalArgumentException("a deletion must name the revision that it deletes");
+    }
+    Pending pending = new Pending(commit);
+    queue.add(pending);
+    if (!open && queue.remove(pending)) {
+      throw closed();
+    }
+    try {
+      return pending.outcome.get();
+    } catch (ExecutionException e) {
+      throw (RuntimeException) requireNonNull(e.getCause());
+    } catch (InterruptedException e) {
+      throw new Stopped(e);
+    }
+  }
+
+  private void write(SqliteLog log) {
+    List<Pending> group = new ArrayList<>();
+    try {
+      while (true) {
+        group.add(queue.take());
+        queue.drainTo(group, LARGEST_GROUP - 1);
+        try {
+          store(group, log);
+        } catch (SQLException e) {
+          Problem problem = SqliteLog.explain(file, e);
+          LOG.error(problem.getMessage());
+          group.forEach(pending -> pending.outcome.completeExceptionally(problem));
+        }
+        group.clear();
+      }
+    } catch (InterruptedException _) {
+      // closing
+    } finally {
+      open = false;
+      queue.drainTo(group);
+      group.forEach(pending -> pending.outcome.completeExceptionally(closed()));
+      closeQuietly(log);
+    }
+  }
+
+  private void store(List<Pending> group, SqliteLog log) throws SQLException {
+    List<Pending> accepted = accept(group);
+    long first = revision() + 1;
+    boolean compacting = obsoleteBytes > historyBytes / 16;
+    if (!accepted.isEmpty()) {
+      log.transaction(
+          () -> {
+            if (compacting) { // first, so that a full disk can reuse the space
+              log.compact(forgotten, obsolete);
+            }
+            for (int i = 0; i < accepted.size(); i++) {
+              log.append(first + i, accepted.get(i).commit, accepted.get(i).value);
+            }
+          });
+      if (compacting) {
+        obsolete.clear();
+        obsoleteBytes = 0;
+      }
+    }
+    for (int i = 0; i < accepted.size(); i++) {
+      publish(accepted.get(i), first + i);
+    }
+    // The losers hear last, so that their next attempt reads what they lost to.
+    group.forEach(pending -> pending.outcome.complete(Optional.empty()));
+  }
+
+  /// The commits whose preconditions hold once those before them in the group are counted.
+  private List<Pending> accept(List<Pending> group) {
+    List<Pending> accepted = new ArrayList<>();
+    Map<String, Long> revisions = new HashMap<>();
+    Map<String, Boolean> held = new HashMap<>();
+    BiPredicate<String, Long> isAt =
+        (key, revision) -> {
+          Entry stored = get(key);
+          return revision.equals(
+              revisions.getOrDefault(key, stored == null ? 0 : stored.revision()));
+        };
+    for (Pending pending : group) {
+      Commit commit = pending.commit;
+      if (isAt.test(commit.key(), commit.expected())
+          && commit.guards().entrySet().stream()
+              .allMatch(guard -> isAt.test(guard.getKey(), guard.getValue()))
+          && commit.taken().stream()
+              .noneMatch(claim -> held.getOrDefault(claim, isClaimed(claim)))) {
+        accepted.add(pending);
+        revisions.put(commit.key(), pending.value == null ? 0 : revision() + accepted.size());
+        commit.released().forEach(claim -> held.put(claim, false));
+        commit.taken().forEach(claim -> held.put(claim, true));
+      }
+    }
+    return accepted;
+  }
+
+  private void publish(Pending pending, long revision) {
+    Commit commit = pending.commit;
+    claims.removeAll(commit.released());
+    claims.addAll(commit.taken());
+    Entry entry =
+        pending.value == null
+            ? null
+            : new Entry(commit.key(), revision, pending.value, requireNonNull(commit.object()));
+    pending.outcome.complete(
+        Optional.of(memory.append(revision, commit.key(), entry, this::forget)));
+  }
+
+  private void forget(Change change) {
+    forgotten = change.revision();
+    if (change.before() != null) {
+      obsolete.add(change.before().revision());
+      obsoleteBytes += change.before().bytes().length;
+    }
+    if (change.after() == null) {
+      obsolete.add(change.revision());
+    }
+  }
+
+  private static Problem closed() {
+    return new Problem("store-closed", "The server is stopping", "Try again once it is back.");
+  }
+
+  private void closeQuietly(@Nullable SqliteLog log) {
+    try {
+      if (log != null) {
+        log.close();
+      }
+    } catch (SQLException e) {
+      LOG.warn("{} did not close cleanly", file, e);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (writer != null) {
+      writer.interrupt();
+      try {
+        writer.join();
+      } catch (InterruptedException _) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}
