@@ -69,12 +69,13 @@ record Catalog(
       }
       all.put(entry.getKey(), entry.getValue().asObject().put("type", "object"));
     }
+    Descriptions.addTo(all);
     return all;
   }
 
   private static void qualify(JsonNode holder, String neighbours) {
     if (holder.get("$ref").isString()) {
-      String name = holder.get("$ref").asString();
+      String name = reference(holder); // one that is reached twice keeps a single prefix
       holder
           .asObject()
           .put("$ref", REFERENCE_PREFIX + (name.contains(".") ? "" : neighbours) + name);

@@ -29,7 +29,7 @@ final class Resources {
         .toList();
   }
 
-  private static String text(String name) {
+  static String text(String name) {
     try (InputStream in = requireNonNull(Resources.class.getResourceAsStream("/" + name), name)) {
       return new String(in.readAllBytes(), UTF_8);
     } catch (IOException e) {
