@@ -2,7 +2,9 @@ package kemudi.model.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,10 @@ import tools.jackson.core.json.JsonFactory;
 public final class JsonReader {
   static final JsonFactory FACTORY = new JsonFactory();
 
+  /// How many repeated keys are reported. A path can be long, so spelling out all could take hours.
+  static final int MAX_DUPLICATES = 100;
+
+  private int duplicatesSeen;
   private final JsonParser parser;
   private final Consumer<String> duplicates;
 
@@ -98,7 +104,8 @@ public final class JsonReader {
   private JsonObject object(int depth) {
     JsonObject.Builder object = new JsonObject.Builder();
     for (String key = parser.nextName(); key != null; key = parser.nextName()) {
-      if (!object.put(key, value(parser.nextToken(), depth + 1))) {
+      if (!object.put(key, value(parser.nextToken(), depth + 1))
+          && duplicatesSeen++ < MAX_DUPLICATES) {
         duplicates.accept(path(parser.streamReadContext()));
       }
     }
@@ -116,13 +123,19 @@ public final class JsonReader {
   }
 
   private static String path(TokenStreamContext context) {
-    if (context.inRoot()) {
-      return "";
+    Deque<Object> steps = new ArrayDeque<>();
+    for (TokenStreamContext at = context; !at.inRoot(); at = at.getParent()) {
+      steps.addFirst(at.inArray() ? at.getCurrentIndex() : at.currentName());
     }
-    String parent = path(context.getParent());
-    if (context.inArray()) {
-      return parent + "[" + context.getCurrentIndex() + "]";
+    return pathText(steps);
+  }
+
+  /// Keys and indexes as messages show them, such as `spec.ports[0].name`.
+  static String pathText(Iterable<Object> steps) {
+    StringBuilder text = new StringBuilder();
+    for (Object step : steps) {
+      text.append(step instanceof Integer ? "[" + step + "]" : (text.isEmpty() ? "" : ".") + step);
     }
-    return parent.isEmpty() ? context.currentName() : parent + "." + context.currentName();
+    return text.toString();
   }
 }

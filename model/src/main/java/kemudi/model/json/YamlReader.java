@@ -35,6 +35,10 @@ public final class YamlReader {
   private final Consumer<String> duplicates;
   private final Map<String, Node> anchors = new HashMap<>();
   private long aliased;
+  private int duplicatesSeen;
+
+  /// The keys and indexes that lead to the value at hand.
+  private final List<Object> path = new ArrayList<>();
 
   private YamlReader(Iterator<Event> events, Consumer<String> duplicates) {
     this.events = events;
@@ -96,7 +100,7 @@ public final class YamlReader {
     while (events.hasNext()) {
       if (events.next() instanceof DocumentStartEvent) {
         anchors.clear();
-        Json document = node(events.next(), "", 1).value();
+        Json document = node(events.next(), 1).value();
         if (document != JsonNull.NULL) {
           documents.add(document);
         }
@@ -105,7 +109,7 @@ public final class YamlReader {
     return documents;
   }
 
-  private Node node(Event event, String path, int level) {
+  private Node node(Event event, int level) {
     if (level > Json.MAX_DEPTH) {
       throw MalformedException.tooDeep();
     }
@@ -115,8 +119,8 @@ public final class YamlReader {
     Node node =
         switch (event) {
           case ScalarEvent scalar -> new Node(scalar(scalar), scalar.getValue().length() + 1L, 1);
-          case MappingStartEvent _ -> mapping(path, level);
-          default -> sequence(path, level);
+          case MappingStartEvent _ -> mapping(level);
+          default -> sequence(level);
         };
     ((NodeEvent) event).getAnchor().ifPresent(anchor -> anchors.put(anchor.getValue(), node));
     return node;
@@ -145,12 +149,14 @@ public final class YamlReader {
     return typed ? YamlScalars.resolve(scalar.getValue()) : Json.of(scalar.getValue());
   }
 
-  private Node sequence(String path, int level) {
+  private Node sequence(int level) {
     List<Json> items = new ArrayList<>();
     long weight = 2;
     int depth = 0;
     for (Event event = events.next(); !(event instanceof SequenceEndEvent); event = events.next()) {
-      Node item = node(event, path + "[" + items.size() + "]", level + 1);
+      path.add(items.size());
+      Node item = node(event, level + 1);
+      path.removeLast();
       items.add(item.value());
       weight += item.weight();
       depth = Math.max(depth, item.depth());
@@ -158,7 +164,7 @@ public final class YamlReader {
     return new Node(new JsonArray(items), weight, depth + 1);
   }
 
-  private Node mapping(String path, int level) {
+  private Node mapping(int level) {
     Map<String, Json> own = new HashMap<>();
     Map<String, Json> merged = new HashMap<>();
     long weight = 2;
@@ -166,9 +172,9 @@ public final class YamlReader {
     for (Event event = events.next(); !(event instanceof MappingEndEvent); event = events.next()) {
       boolean merge =
           event instanceof ScalarEvent scalar && scalar.isPlain() && scalar.getValue().equals("<<");
-      String key = key(node(event, path, level + 1).value(), path);
-      String inner = path.isEmpty() ? key : path + "." + key;
-      Node value = node(events.next(), inner, level + 1);
+      String key = key(node(event, level + 1).value());
+      path.add(key);
+      Node value = node(events.next(), level + 1);
       weight += key.length() + value.weight();
       depth = Math.max(depth, value.depth());
       if (merge) {
@@ -176,21 +182,27 @@ public final class YamlReader {
             value.value() instanceof JsonArray many ? many.items() : List.of(value.value())) {
           JsonReader.expectObject(source).forEach(merged::putIfAbsent);
         }
-      } else if (own.put(key, value.value()) != null) {
-        duplicates.accept(inner);
+      } else if (own.put(key, value.value()) != null
+          && duplicatesSeen++ < JsonReader.MAX_DUPLICATES) {
+        duplicates.accept(JsonReader.pathText(path));
       }
+      path.removeLast();
     }
     merged.putAll(own);
     return new Node(JsonObject.from(merged), weight, depth + 1);
   }
 
-  private static String key(Json key, String path) {
+  private String key(Json key) {
     return switch (key) {
       case JsonString(String text) -> text;
       case JsonNumber _, JsonBoolean _ -> key.toString();
       case JsonObject _, JsonArray _, JsonNull _ ->
           throw new MalformedException(
-              "invalid YAML: a key in \"" + path + "\" is " + key.typeName() + ", not text");
+              "invalid YAML: a key in \""
+                  + JsonReader.pathText(path)
+                  + "\" is "
+                  + key.typeName()
+                  + ", not text");
     };
   }
 }

@@ -8,6 +8,9 @@ import java.util.regex.Pattern;
 public final class YamlWriter {
   private static final Pattern BARE = Pattern.compile("[A-Za-z/][\\w./@+=-]*+(:[\\w./@+=-]++)*+");
 
+  /// YAML wants a `?` before a key of more than 1024 characters.
+  private static final int LONGEST_PLAIN_KEY = 1000;
+
   private YamlWriter() {}
 
   public static String text(Json value) {
@@ -32,7 +35,10 @@ public final class YamlWriter {
   }
 
   private static void addEntry(String key, Json value, List<String> lines) {
-    if (isBlock(value)) {
+    if (key.length() > LONGEST_PLAIN_KEY) {
+      lines.add("? " + key);
+      addEntry("", value, lines);
+    } else if (isBlock(value)) {
       lines.add(key + ":");
       lines(value).forEach(line -> lines.add(value instanceof JsonArray ? line : "  " + line));
     } else {

@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 /// An IPv4 or IPv6 address. IPv4 addresses sort first.
 public record IpAddress(boolean isV6, BigInteger bits) implements Comparable<IpAddress> {
   private static final Pattern V4 = Pattern.compile("((0|[1-9]\\d{0,2})\\.){3}(0|[1-9]\\d{0,2})");
-  private static final Pattern V6 = Pattern.compile("[0-9a-fA-F.]*:[0-9a-fA-F:.]+");
+  private static final Pattern V6 =
+      Pattern.compile("([0-9a-fA-F]{0,4}:){2,8}([0-9a-fA-F]{0,4}|" + V4.pattern() + ")");
 
   public static final IpAddress LOOPBACK = parse("127.0.0.1");
   public static final IpAddress ANY = parse("0.0.0.0");

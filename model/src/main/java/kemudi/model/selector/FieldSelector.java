@@ -47,6 +47,7 @@ public record FieldSelector(List<Term> terms) {
       }
       start = end + 1;
     }
+    terms.removeIf(term -> term.field().isEmpty() && term.value().isEmpty());
     return new FieldSelector(List.copyOf(terms));
   }
 

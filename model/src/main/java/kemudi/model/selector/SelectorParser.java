@@ -1,5 +1,6 @@
 package kemudi.model.selector;
 
+import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -79,7 +80,7 @@ final class SelectorParser {
   }
 
   private String number() {
-    if (!peek().matches("[0-9]{1,18}")) {
+    if (!peek().matches("[0-9]{1,19}") || new BigInteger(peek()).bitLength() >= Long.SIZE) {
       throw expected("an integer");
     }
     return tokens.remove();

@@ -22,7 +22,7 @@ public final class Quantity implements Comparable<Quantity> {
 
   private static final Pattern FORM =
       Pattern.compile("([+-]?[0-9]*\\.?[0-9]*)([eEinumkKMGTP]*[-+]?[0-9]*)");
-  private static final Pattern EXPONENT = Pattern.compile("[eE][-+]?[0-9]{1,3}");
+  private static final Pattern EXPONENT = Pattern.compile("[eE][-+]?[0-9]{1,4}");
   private static final List<String> DECIMAL_SUFFIXES =
       List.of("n", "u", "m", "", "k", "M", "G", "T", "P", "E");
   private static final List<String> BINARY_SUFFIXES =
@@ -35,7 +35,15 @@ public final class Quantity implements Comparable<Quantity> {
   private final BigDecimal amount;
   private final Format format;
 
+  /// The text that it was read from if that is how it prints, else "".
+  private final String spelling;
+
   private Quantity(BigDecimal amount, Format format) {
+    this(amount, format, "");
+  }
+
+  private Quantity(BigDecimal amount, Format format, String spelling) {
+    this.spelling = spelling;
     this.amount =
         (amount.scale() > FINEST_SCALE ? amount.setScale(FINEST_SCALE, RoundingMode.UP) : amount)
             .stripTrailingZeros();
@@ -70,19 +78,35 @@ public final class Quantity implements Comparable<Quantity> {
         digits.chars().anyMatch(Character::isDigit) ? new BigDecimal(digits) : BigDecimal.ZERO;
     String suffix = parts.group(2);
     if (DECIMAL_SUFFIXES.contains(suffix)) {
-      return new Quantity(
-          number.scaleByPowerOfTen(3 * DECIMAL_SUFFIXES.indexOf(suffix) - FINEST_SCALE),
-          Format.DECIMAL);
+      int exponent = 3 * DECIMAL_SUFFIXES.indexOf(suffix) - FINEST_SCALE;
+      return decimal(number, exponent, Format.DECIMAL, text);
     }
     if (BINARY_SUFFIXES.contains(suffix)) {
-      BigDecimal bytes = number.multiply(KIBI.pow(BINARY_SUFFIXES.indexOf(suffix)));
-      return new Quantity(bytes.min(LARGEST).max(LARGEST.negate()), Format.BINARY);
+      int steps = BINARY_SUFFIXES.indexOf(suffix);
+      BigDecimal bytes = number.multiply(KIBI.pow(steps));
+      boolean asWritten =
+          number.scale() == 0
+              && number.precision() + 3 * steps <= 14
+              && number.longValue() % 8 != 0;
+      return new Quantity(
+          bytes.min(LARGEST).max(LARGEST.negate()), Format.BINARY, asWritten ? text : "");
     }
     if (EXPONENT.matcher(suffix).matches()) {
-      return new Quantity(
-          number.scaleByPowerOfTen(Integer.parseInt(suffix.substring(1))), Format.EXPONENT);
+      return decimal(number, Integer.parseInt(suffix.substring(1)), Format.EXPONENT, text);
     }
     throw new IllegalArgumentException("unable to parse quantity's suffix");
+  }
+
+  /// Upstream prints a text that is nearly canonical, such as `1.250` or `+1k`, as it was written.
+  private static Quantity decimal(BigDecimal number, int exponent, Format format, String text) {
+    BigDecimal amount = number.scaleByPowerOfTen(exponent);
+    boolean asWritten =
+        amount.scale() % 3 == 0
+            && amount.scale() <= FINEST_SCALE
+            && number.precision() <= 18
+            && number.abs().compareTo(BigDecimal.ONE) >= 0
+            && number.unscaledValue().longValue() % 1000 != 0;
+    return new Quantity(amount, format, asWritten ? text : "");
   }
 
   public BigDecimal amount() {
@@ -144,6 +168,9 @@ public final class Quantity implements Comparable<Quantity> {
 
   @Override
   public String toString() {
+    if (!spelling.isEmpty()) {
+      return spelling;
+    }
     if (signum() == 0) {
       return "0";
     }
