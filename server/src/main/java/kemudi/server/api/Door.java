@@ -2,6 +2,8 @@ package kemudi.server.api;
 
 import kemudi.model.api.autoscalingv1.Scale;
 import kemudi.model.api.meta.ObjectMeta;
+import kemudi.model.json.Json;
+import kemudi.model.json.JsonNumber;
 import kemudi.model.json.JsonObject;
 import kemudi.model.object.Resource;
 import kemudi.server.rules.KindRules;
@@ -108,6 +110,14 @@ interface Door<T extends Resource<T>, B extends Resource<B>> {
               .withResourceVersion(object.resourceVersion())
               .withCreationTimestamp(object.metadata().creationTimestamp());
       return Bodies.normalized(body(), scaling.read().apply(object).withMetadata(metadata));
+    }
+
+    /// What the configuration of a Scale says, as a configuration of the object.
+    JsonObject restate(Json config) {
+      T silent = main.body().type().empty();
+      return config.at("spec", "replicas") instanceof JsonNumber replicas
+          ? scaling.withReplicas().apply(silent, (int) replicas.longValue()).json()
+          : silent.json();
     }
 
     @Override

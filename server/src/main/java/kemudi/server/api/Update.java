@@ -78,14 +78,13 @@ record Update<T extends Resource<T>, B extends Resource<B>>(
     checkPreconditions(sent, old);
     AdmissionRequest admission =
         write.admission(Operation.UPDATE, door.body(), call().key(), shown.json());
-    boolean throughScale = door instanceof Door.Scaling;
-    boolean recorded = throughScale || call().patchType() == PatchType.APPLY;
+    boolean recorded = door instanceof Door.Scaling || call().patchType() == PatchType.APPLY;
     JsonObject proposed = recorded ? sent.json() : recordUpdate(shown.json(), sent.json());
     B mutated =
         Bodies.located(door.body().type().view(write.mutate(proposed, admission)), call().key());
     T merged = door.merge(mutated, old, write);
-    if (throughScale) {
-      merged = shelf.type().view(recordUpdate(old.json(), merged.json()));
+    if (door instanceof Door.Scaling<?> scaling) {
+      merged = shelf.type().view(recordScaling(scaling, old.json(), merged.json()));
     }
     T object = withSystemFields(Bodies.normalized(shelf.kind(), merged), old);
     validate(object, old);
@@ -199,6 +198,20 @@ record Update<T extends Resource<T>, B extends Resource<B>>(
     if (call().subresource().isEmpty()) {
       shelf.kind().warnings(object).forEach(write::warn);
     }
+  }
+
+  /// A Scale has no owners of its own: a write to it is a write to its object's count of replicas.
+  private JsonObject recordScaling(Door.Scaling<?> scaling, JsonObject before, JsonObject after) {
+    if (call().patchType() != PatchType.APPLY) {
+      return recordUpdate(before, after);
+    }
+    JsonObject config = scaling.restate(write.request().body());
+    JsonObject applied =
+        ownership()
+            .apply(before, config, write.options().manager(), write.options().force(), write.now());
+    return after.edit(
+        "metadata",
+        metadata -> metadata.with("managedFields", applied.at("metadata", "managedFields")));
   }
 
   private JsonObject recordUpdate(JsonObject before, JsonObject after) {

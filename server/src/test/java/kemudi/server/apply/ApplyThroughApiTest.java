@@ -1,0 +1,72 @@
+package kemudi.server.apply;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import kemudi.model.client.PatchType;
+import kemudi.model.json.Json;
+import kemudi.server.TestServer;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class ApplyThroughApiTest {
+  @AutoClose private static final TestServer SERVER = TestServer.api();
+
+  private static final String DEPLOYMENT =
+      """
+      apiVersion: apps/v1
+      kind: Deployment
+      spec:
+        replicas: 2
+        selector: {matchLabels: {a: b}}
+        template:
+          metadata: {creationTimestamp: null, labels: {a: b}}
+          spec: {containers: [{name: c, image: i, resources: {limits: {cpu: 0.5}}}]}
+      """;
+
+  private static TestServer.Answer patch(String target, PatchType type, String body) {
+    return SERVER.call(
+        "PATCH",
+        "/apis/apps/v1/namespaces/default/deployments/" + target,
+        body,
+        "Content-Type",
+        type.contentType());
+  }
+
+  private static String scale(int replicas) {
+    return "{apiVersion: autoscaling/v1, kind: Scale, spec: {replicas: " + replicas + "}}";
+  }
+
+  @Test
+  void applyingTheSameAgainStoresNothing() {
+    TestServer.Answer created = patch("same?fieldManager=m", PatchType.APPLY, DEPLOYMENT);
+    SERVER.timers().advance(Duration.ofSeconds(5));
+    assertThat(created.code()).isEqualTo(201);
+    assertThat(patch("same?fieldManager=m", PatchType.APPLY, DEPLOYMENT).json())
+        .isEqualTo(created.json());
+  }
+
+  @Test
+  void scalingTakesTheReplicas() {
+    patch("scaled?fieldManager=m", PatchType.APPLY, DEPLOYMENT);
+    patch("scaled/scale?fieldManager=autoscaler", PatchType.MERGE, "{\"spec\":{\"replicas\":3}}");
+    assertThat(patch("scaled?fieldManager=m", PatchType.APPLY, DEPLOYMENT).json().string("message"))
+        .endsWith(
+            "conflict with \"autoscaler\" with subresource \"scale\" using apps/v1: .spec.replicas");
+  }
+
+  @Test
+  void anApplyToTheScaleConflictsUnlessForced() {
+    patch("applied?fieldManager=m", PatchType.APPLY, DEPLOYMENT);
+    assertThat(patch("applied/scale?fieldManager=s", PatchType.APPLY, scale(3)).code())
+        .isEqualTo(409);
+    assertThat(
+            patch("applied/scale?fieldManager=s&force=true", PatchType.APPLY, scale(3))
+                .json()
+                .at("spec", "replicas"))
+        .isEqualTo(Json.of(3));
+    assertThat(
+            patch("applied?fieldManager=m", PatchType.APPLY, DEPLOYMENT).json().string("message"))
+        .endsWith("conflict with \"s\" with subresource \"scale\": .spec.replicas");
+  }
+}
