@@ -6,11 +6,11 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import kemudi.model.client.Client;
 import kemudi.model.control.Informers;
-import kemudi.model.http.Exchange;
 import kemudi.model.http.HttpListener;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.lifecycle.Lifecycle;
@@ -19,12 +19,13 @@ import kemudi.model.net.IpAddress;
 import kemudi.model.pki.CertificateAuthority;
 import kemudi.model.pki.Identity;
 import kemudi.model.pki.Subject;
+import kemudi.server.admission.Admission;
 import kemudi.server.admission.namespace.NamespaceLifecycle;
 import kemudi.server.api.Api;
 import kemudi.server.api.Guards;
 import kemudi.server.api.Kinds;
-import kemudi.server.auth.Authorizer;
 import kemudi.server.auth.User;
+import kemudi.server.auth.rbac.DefaultRoles;
 import kemudi.server.context.ServerConfig;
 import kemudi.server.context.ServerContext;
 import kemudi.server.discovery.DiscoveryRoute;
@@ -46,6 +47,7 @@ public final class ControlPlane implements Component {
   private final Store store;
   private final Api api;
   private final ServerContext context;
+  private final AccessControl access;
   private volatile int port;
 
   /// Opens the certificate authority in the data folder, or makes one there.
@@ -59,6 +61,7 @@ public final class ControlPlane implements Component {
         CertificateAuthority.open(data.resolve("pki/ca.pem"), "kemudi-ca", timers);
     context =
         new ServerContext(config, authority, client, new Informers(client), timers, random, vertx);
+    access = new AccessControl(context, store);
   }
 
   /// A client in this process. The agent names it in `managedFields`.
@@ -78,22 +81,29 @@ public final class ControlPlane implements Component {
   @Override
   public void start() {
     startApi();
+    access.controllers().forEach(parts::start);
   }
 
   /// Starts the API with no controller or scheduler acting on it, as a test of the API wants it.
   void startApi() {
     parts.start(store);
     kinds.add(BuiltInKinds.all(context, parts.own(new NodeAgents(context))));
-    api.guard(
-        new Guards(Authorizer.MASTERS_ONLY, List.of(new NamespaceLifecycle(context.client()))));
+    kinds.add(access.kinds());
+    List<Admission> admission = new ArrayList<>();
+    admission.add(new NamespaceLifecycle(context.client()));
+    admission.addAll(access.admission());
+    api.guard(new Guards(access.authorizer(), admission));
     parts.start(context.informers()).awaitSynced();
+    DefaultRoles.ensure(context.client());
+    Supplier<String> address = () -> context.config().address() + ":" + port;
     List<Route> routes =
         List.of(
             new ResourceRoute(api, context.timers()),
-            new DiscoveryRoute(kinds, () -> context.config().address() + ":" + port),
+            new DiscoveryRoute(kinds, address),
+            access.openIdRoute(address),
             new OpenApiRoute(new OpenApi(kinds::all)),
             new HealthRoute());
-    port = parts.start(listener(new ApiHandler(api, ControlPlane::authenticate, routes))).port();
+    port = parts.start(listener(new ApiHandler(api, access.authenticator(), routes))).port();
   }
 
   ServerContext context() {
@@ -102,14 +112,6 @@ public final class ControlPlane implements Component {
 
   Kinds kinds() {
     return kinds;
-  }
-
-  private static User authenticate(Exchange exchange) {
-    return exchange
-        .clientCertificate()
-        .map(Subject::of)
-        .map(subject -> User.of(subject.user(), subject.groups().toArray(String[]::new)))
-        .orElse(User.ANONYMOUS);
   }
 
   private HttpListener listener(ApiHandler handler) {

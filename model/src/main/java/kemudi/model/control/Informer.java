@@ -72,6 +72,10 @@ public final class Informer<T extends Resource<T>> implements Component {
     this.threads = new Threads("informer " + type.resource());
   }
 
+  public ResourceType<T> type() {
+    return type;
+  }
+
   public Optional<T> find(ObjectKey key) {
     return Optional.ofNullable(objects.get(key));
   }
@@ -140,8 +144,14 @@ public final class Informer<T extends Resource<T>> implements Component {
   /// Waits until the mirror shows a write that just returned this object, so that the next pass
   /// cannot act on what was true before it.
   public void awaitSeen(T written) {
-    long wanted = Long.parseLong(written.resourceVersion());
-    await(() -> revision >= wanted);
+    awaitRevision(Long.parseLong(written.resourceVersion()));
+  }
+
+  /// Waits, like [#awaitSeen], for a revision at which an object that it selects was written.
+  public void awaitRevision(long wanted) {
+    if (revision < wanted) {
+      await(() -> revision >= wanted);
+    }
   }
 
   /// Waits, like [#awaitSeen], until the mirror shows this object as gone or going.

@@ -17,7 +17,10 @@ public record Subject(String user, List<String> groups) {
   }
 
   public static Subject of(X509Certificate certificate) {
-    X500Name name = X500Name.getInstance(certificate.getSubjectX500Principal().getEncoded());
+    return of(X500Name.getInstance(certificate.getSubjectX500Principal().getEncoded()));
+  }
+
+  public static Subject of(X500Name name) {
     List<String> users = values(name, BCStyle.CN);
     return new Subject(users.isEmpty() ? "" : users.getLast(), values(name, BCStyle.O));
   }

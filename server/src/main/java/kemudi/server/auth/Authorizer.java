@@ -1,5 +1,6 @@
 package kemudi.server.auth;
 
+import java.util.List;
 import kemudi.model.client.ApiException;
 import kemudi.model.object.ResourceType;
 
@@ -13,6 +14,21 @@ public interface Authorizer {
   record Decision(boolean allowed, String reason) {}
 
   Decision decide(User user, Access access);
+
+  /// Allows what any of them allows. A refusal has the first reason that one of them gave.
+  static Authorizer anyOf(List<Authorizer> authorizers) {
+    return (user, access) -> {
+      Decision refusal = new Decision(false, "");
+      for (Authorizer authorizer : authorizers) {
+        Decision decision = authorizer.decide(user, access);
+        if (decision.allowed()) {
+          return decision;
+        }
+        refusal = refusal.reason().isEmpty() ? decision : refusal;
+      }
+      return refusal;
+    };
+  }
 
   /// Throws upstream's 403 unless the user may.
   default void require(User user, Access access) {

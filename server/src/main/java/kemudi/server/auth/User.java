@@ -3,6 +3,7 @@ package kemudi.server.auth;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import kemudi.model.api.authentication.UserInfo;
 
 /// An authenticated caller.
 public record User(String name, String uid, List<String> groups, Map<String, List<String>> extra) {
@@ -25,6 +26,11 @@ public record User(String name, String uid, List<String> groups, Map<String, Lis
 
   public static User node(String nodeName) {
     return of("system:node:" + nodeName, "system:nodes");
+  }
+
+  /// As the API's objects show a user.
+  public UserInfo info() {
+    return UserInfo.EMPTY.withUsername(name).withUid(uid).withGroups(groups).withExtra(extra);
   }
 
   public boolean isMaster() {

@@ -51,6 +51,16 @@ final class Revisions {
     return revision;
   }
 
+  long lastChange(String collection) {
+    lock.lock();
+    try {
+      Shelf shelf = shelf(collection + "/");
+      return shelf.changes.isEmpty() ? shelf.forgotten : shelf.changes.lastKey();
+    } finally {
+      lock.unlock();
+    }
+  }
+
   @Nullable Entry get(String key) {
     lock.lock();
     try {

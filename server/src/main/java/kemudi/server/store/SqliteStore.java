@@ -139,6 +139,11 @@ public final class SqliteStore implements Store {
   }
 
   @Override
+  public long lastChange(String collection) {
+    return memory.lastChange(collection);
+  }
+
+  @Override
   public Changes changes(String collection, long since, Duration patience)
       throws InterruptedException {
     return memory.changes(collection, since, patience);

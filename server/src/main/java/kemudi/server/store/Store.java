@@ -31,6 +31,10 @@ public interface Store extends Component {
 
   long revision();
 
+  /// The revision of a collection's latest change, or if it has had none since the store was
+  /// opened, one no later than that.
+  long lastChange(String collection);
+
   @Nullable Entry get(String key);
 
   boolean isClaimed(String claim);

@@ -1,0 +1,106 @@
+package kemudi.server;
+
+import java.util.List;
+import java.util.function.Supplier;
+import kemudi.model.api.authorization.LocalSubjectAccessReview;
+import kemudi.model.api.authorization.SelfSubjectAccessReview;
+import kemudi.model.api.authorization.SubjectAccessReview;
+import kemudi.model.api.rbac.ClusterRole;
+import kemudi.model.api.rbac.ClusterRoleBinding;
+import kemudi.model.api.rbac.Role;
+import kemudi.model.api.rbac.RoleBinding;
+import kemudi.model.lifecycle.Component;
+import kemudi.server.admission.Admission;
+import kemudi.server.admission.serviceaccount.ServiceAccountAdmission;
+import kemudi.server.auth.Authenticator;
+import kemudi.server.auth.Authorizer;
+import kemudi.server.auth.Freshness;
+import kemudi.server.auth.node.NodeAuthorizer;
+import kemudi.server.auth.node.NodeRestriction;
+import kemudi.server.auth.rbac.EscalationCheck;
+import kemudi.server.auth.rbac.Rbac;
+import kemudi.server.auth.rbac.RoleAggregation;
+import kemudi.server.auth.request.Credentials;
+import kemudi.server.auth.request.Impersonation;
+import kemudi.server.auth.signing.SigningController;
+import kemudi.server.auth.token.OpenIdRoute;
+import kemudi.server.auth.token.SigningKey;
+import kemudi.server.auth.token.TokenSecrets;
+import kemudi.server.auth.token.Tokens;
+import kemudi.server.context.ServerContext;
+import kemudi.server.http.Route;
+import kemudi.server.kinds.authentication.SelfSubjectReviewRules;
+import kemudi.server.kinds.authentication.ServiceAccountRules;
+import kemudi.server.kinds.authentication.TokenReviewRules;
+import kemudi.server.kinds.authorization.AccessReviewRules;
+import kemudi.server.kinds.authorization.RulesReviewRules;
+import kemudi.server.kinds.certificates.SignerPermissions;
+import kemudi.server.kinds.certificates.SigningRequestRules;
+import kemudi.server.kinds.rbac.BindingRules;
+import kemudi.server.kinds.rbac.RoleRules;
+import kemudi.server.rules.KindRules;
+import kemudi.server.store.Store;
+
+/// Wires the parts that know who is calling and what they may do.
+final class AccessControl {
+  private final ServerContext context;
+  private final SigningKey key;
+  private final Tokens tokens;
+  private final Rbac rbac;
+  private final NodeAuthorizer nodes;
+
+  /// Opens the key that signs tokens in the data folder, or makes one there.
+  AccessControl(ServerContext context, Store store) {
+    Freshness freshness =
+        mirror -> mirror.awaitRevision(store.lastChange(mirror.type().groupResource()));
+    this.context = context;
+    this.key = SigningKey.open(context.config().layout().data().resolve("pki/tokens.pem"));
+    this.tokens = new Tokens(key, context.client(), context.informers(), context.timers());
+    this.rbac = new Rbac(context.informers(), freshness);
+    this.nodes = new NodeAuthorizer(context.client(), context.informers(), freshness);
+  }
+
+  Authenticator authenticator() {
+    return new Impersonation(new Credentials(tokens, context.timers()), authorizer());
+  }
+
+  Authorizer authorizer() {
+    return Authorizer.anyOf(List.of(Authorizer.MASTERS_ONLY, nodes, rbac));
+  }
+
+  List<KindRules<?>> kinds() {
+    return List.of(
+        new ServiceAccountRules(tokens, context.client()),
+        new TokenReviewRules(tokens),
+        new SelfSubjectReviewRules(),
+        new AccessReviewRules<>(SubjectAccessReview.TYPE, authorizer()),
+        new AccessReviewRules<>(LocalSubjectAccessReview.TYPE, authorizer()),
+        new AccessReviewRules<>(SelfSubjectAccessReview.TYPE, authorizer()),
+        new RulesReviewRules(rbac),
+        new SigningRequestRules(),
+        new RoleRules<>(Role.TYPE),
+        new RoleRules<>(ClusterRole.TYPE),
+        new BindingRules<>(RoleBinding.TYPE),
+        new BindingRules<>(ClusterRoleBinding.TYPE));
+  }
+
+  List<Admission> admission() {
+    return List.of(
+        new ServiceAccountAdmission(context.client(), context.random()),
+        new NodeRestriction(context.client()),
+        new EscalationCheck(rbac),
+        new SignerPermissions(authorizer()));
+  }
+
+  /// Takes the host and port at which other machines reach the API.
+  Route openIdRoute(Supplier<String> serverAddress) {
+    return new OpenIdRoute(key, serverAddress);
+  }
+
+  List<Component> controllers() {
+    return List.of(
+        new RoleAggregation(context),
+        new TokenSecrets(context, tokens),
+        new SigningController(context));
+  }
+}

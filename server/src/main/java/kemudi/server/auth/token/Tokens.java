@@ -1,0 +1,167 @@
+package kemudi.server.auth.token;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import kemudi.model.api.core.Node;
+import kemudi.model.api.core.Pod;
+import kemudi.model.api.core.Secret;
+import kemudi.model.api.core.ServiceAccount;
+import kemudi.model.client.Client;
+import kemudi.model.control.Informer;
+import kemudi.model.control.Informers;
+import kemudi.model.object.ObjectKey;
+import kemudi.model.object.Resource;
+import kemudi.model.object.ResourceType;
+import kemudi.server.auth.Remembered;
+import kemudi.server.auth.User;
+
+/// Issues tokens and judges those that are shown. A signature is verified once; whether the token's
+/// objects still exist is asked each time.
+public final class Tokens {
+  public static final String ISSUER = "https://kubernetes.default.svc.cluster.local";
+
+  /// A token must have one of these audiences to be good for the API.
+  public static final List<String> API_AUDIENCES = List.of(ISSUER);
+
+  /// How far clocks may differ, and how long a token outlives the deadline of its object's
+  /// deletion.
+  private static final Duration LEEWAY = Duration.ofMinutes(1);
+
+  private static final int REMEMBERED_TOKENS = 1024;
+
+  private final SigningKey key;
+  private final Client client;
+  private final InstantSource clock;
+  private final Informer<ServiceAccount> accounts;
+  private final Informer<Pod> pods;
+  private final Remembered<String, Signed> signed = new Remembered<>(REMEMBERED_TOKENS, this::read);
+
+  /// A good token's user, and those of the wanted audiences that it is for.
+  public record Bearer(User user, List<String> audiences) {}
+
+  /// Says why a token is no good, without quoting it.
+  public static final class Refused extends RuntimeException {
+    Refused(String why) {
+      super(why, null, false, false);
+    }
+  }
+
+  private record Signed(Claims claims, User user) {
+    Signed(Claims claims) {
+      this(claims, claims.user());
+    }
+  }
+
+  public Tokens(SigningKey key, Client client, Informers informers, InstantSource clock) {
+    this.key = key;
+    this.client = client;
+    this.clock = clock;
+    this.accounts = informers.of(ServiceAccount.TYPE);
+    this.pods = informers.of(Pod.TYPE);
+  }
+
+  /// A token that ends with its life, its account or the objects that it is bound to. Beside a pod,
+  /// a node is named only for information.
+  public String issue(
+      ServiceAccount account, List<String> audiences, Duration life, List<Resource<?>> bound) {
+    Claims claims = Claims.expiring(account, audiences, clock.instant(), life);
+    for (Resource<?> object : bound) {
+      claims = claims.naming(object);
+    }
+    return key.sign(claims.json());
+  }
+
+  /// A token that never expires, and is good while this Secret holds it.
+  String issueInto(Secret secret, ServiceAccount account) {
+    return key.sign(Claims.stored(account, secret).json());
+  }
+
+  /// Throws [Refused] unless the token is good now, for one of these audiences.
+  public Bearer verify(String token, List<String> audiences) {
+    Signed known = signed.get(token);
+    Claims claims = known.claims();
+    List<String> shared = new ArrayList<>(audiences);
+    shared.retainAll(claims.audiences());
+    if (shared.isEmpty()) {
+      throw new Refused(
+          "token audiences "
+              + claims.audiences()
+              + " is invalid for the target audiences "
+              + audiences);
+    }
+    if (claims.isStored()) {
+      requireStored(token, claims.storedIn());
+    } else {
+      requireTimely(claims);
+      requireBoundObject(claims);
+    }
+    requirePresent(ServiceAccount.TYPE, claims.namespace(), claims.account(), accounts::find);
+    return new Bearer(known.user(), shared);
+  }
+
+  private Signed read(String token) {
+    return new Signed(
+        new Claims(key.verify(token).orElseThrow(() -> new Refused("invalid bearer token"))));
+  }
+
+  private void requireTimely(Claims claims) {
+    Instant now = clock.instant();
+    if (now.minus(LEEWAY).isAfter(claims.expiry())) {
+      throw new Refused("service account token has expired");
+    } else if (now.plus(LEEWAY).isBefore(claims.notBefore())) {
+      throw new Refused("service account token is not valid yet");
+    }
+  }
+
+  private void requireBoundObject(Claims claims) {
+    Claims.Named pod = claims.named(Pod.TYPE);
+    Claims.Named node = claims.named(Node.TYPE);
+    Claims.Named secret = claims.named(Secret.TYPE);
+    if (!pod.name().isEmpty()) {
+      requirePresent(Pod.TYPE, claims.namespace(), pod, pods::find);
+    } else if (!node.name().isEmpty()) {
+      requirePresent(Node.TYPE, "", node, _ -> Optional.empty());
+    } else if (!secret.name().isEmpty()) {
+      requirePresent(Secret.TYPE, claims.namespace(), secret, _ -> Optional.empty());
+    }
+  }
+
+  private void requireStored(String token, ObjectKey secret) {
+    byte[] stored =
+        client
+            .find(Secret.TYPE, secret)
+            .filter(found -> !found.isDeleting())
+            .orElse(Secret.EMPTY)
+            .data()
+            .get(TokenSecrets.TOKEN);
+    if (stored == null || !MessageDigest.isEqual(stored, token.getBytes(UTF_8))) {
+      throw new Refused("Token has been invalidated");
+    }
+  }
+
+  /// Asks the store only if a mirror lacks the object, which may be too new for it.
+  private <T extends Resource<T>> void requirePresent(
+      ResourceType<T> type,
+      String namespace,
+      Claims.Named named,
+      Function<ObjectKey, Optional<T>> mirror) {
+    ObjectKey objectKey = new ObjectKey(namespace, named.name());
+    Predicate<T> same = object -> object.uid().equals(named.uid());
+    Optional<T> found =
+        mirror.apply(objectKey).filter(same).or(() -> client.find(type, objectKey).filter(same));
+    Instant deadline =
+        found.map(object -> object.metadata().deletionTimestamp()).orElse(Instant.MAX);
+    if (found.isEmpty() || deadline.isBefore(clock.instant().minus(LEEWAY))) {
+      throw new Refused("service account token has been invalidated");
+    }
+  }
+}
