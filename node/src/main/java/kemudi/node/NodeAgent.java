@@ -1,21 +1,43 @@
 package kemudi.node;
 
+import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.Taint;
 import kemudi.model.host.Layout;
+import kemudi.model.http.HttpListener;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.lifecycle.Lifecycle;
+import kemudi.model.lifecycle.Problem;
+import kemudi.model.net.IpAddress;
 import kemudi.model.net.Ports;
 import kemudi.model.pki.Identity;
 import kemudi.model.value.Quantity;
+import kemudi.node.agent.AgentApi;
+import kemudi.node.agent.Machine;
+import kemudi.node.agent.Registration;
 import kemudi.node.context.Needs;
 import kemudi.node.context.NodeContext;
+import kemudi.node.network.NodeNetwork;
+import kemudi.node.pods.Pods;
+import kemudi.node.pods.Surroundings;
+import kemudi.node.pods.config.Allowances;
+import kemudi.node.pods.logs.LogFiles;
+import kemudi.node.pods.probes.LiveChecks;
+import kemudi.node.pods.volumes.PodFolders;
+import kemudi.node.registry.Registry;
+import kemudi.node.runtime.Cgroups;
 import kemudi.node.runtime.Containerd;
-import kemudi.node.runtime.Processes;
+import kemudi.node.runtime.CriRuntime;
+import kemudi.node.runtime.Mounts;
+import kemudi.node.runtime.OutsideRuntime;
+import kemudi.node.runtime.OwnRuntime;
+import kemudi.node.runtime.RuntimeMonitor;
+import kemudi.node.runtime.RuntimeRemoval;
+import kemudi.node.runtime.SystemMounts;
 
 /// Everything that makes a machine a node, wired in one place. Closing it leaves pods running.
 public final class NodeAgent implements Component {
@@ -48,29 +70,122 @@ public final class NodeAgent implements Component {
   /// What all the parts of a node need of the machine.
   public static Needs needs() {
     return Containerd.needs()
+        .and(NodeNetwork.needs())
+        .and(Registry.needs())
         .and(new Needs(List.of(), List.of(new Needs.Port(Ports.NODE_AGENT, "the node agent"))));
+  }
+
+  /// Throws a [Problem] if this machine's kernel cannot run pods. It changes nothing.
+  public static void checkKernel() {
+    Cgroups.ofThisMachine().check();
   }
 
   /// Launches our own containerd and returns at once, so that it starts while the API server does.
   /// It is optional and safe to repeat; skip it for a node with an outside runtime.
   public static void startRuntime(Layout layout) {
-    Containerd containerd = new Containerd(layout);
-    containerd.launch(
-        "version = 2\nroot = \"%s\"\nstate = \"%s\"\ndisabled_plugins = [\"io.containerd.internal.v1.opt\"]\n[grpc]\naddress = \"%s\"\n"
-            .formatted(containerd.root(), containerd.state(), containerd.socket()));
+    ownRuntime(layout).launch();
+  }
+
+  private static OwnRuntime ownRuntime(Layout layout) {
+    return new OwnRuntime(
+        new Containerd(layout),
+        NodeNetwork.cniConfigFolder(layout),
+        NodeNetwork.cniPluginFolder(),
+        Registry.hostsFolder(layout));
   }
 
   /// With no daemon running, ends all pods and containerd and undoes every change to the machine.
   /// It keeps data, and leaves nothing mounted in it.
   public static void undo(Layout layout) {
-    Processes.end(new Containerd(layout).process().stream().toList(), Duration.ofSeconds(5));
+    Mounts mounts = new SystemMounts();
+    PodFolders folders = new PodFolders(layout, mounts);
+    try {
+      OutsideRuntime.endPods(layout);
+      new RuntimeRemoval(new Containerd(layout), Cgroups.ofThisMachine(), mounts).run();
+      folders.unmountAll();
+      for (String podUid : folders.podUids()) {
+        LogFiles.SYSTEM.remove(podUid);
+      }
+      LogFiles.SYSTEM.removeIfEmpty();
+    } catch (IOException e) {
+      throw new Problem(
+          "undo-failed",
+          "Cannot clear away this node's pods: " + e,
+          "Mend that and run the command again.",
+          e);
+    } finally {
+      NodeNetwork.undo(layout);
+    }
   }
 
   /// Returns once the ports listen, even if the server is away. The Node turns Ready by itself.
   @Override
   public void start() {
-    if (options.runtimeSocket().isEmpty()) {
-      startRuntime(context.layout());
+    checkKernel();
+    Layout layout = context.layout();
+    RuntimeMonitor.Keeper keeper =
+        options
+            .runtimeSocket()
+            .<RuntimeMonitor.Keeper>map(socket -> new OutsideRuntime(layout, socket))
+            .orElseGet(() -> ownRuntime(layout));
+    CriRuntime runtime = parts.own(new CriRuntime(context.vertx(), keeper.socket()));
+    RuntimeMonitor monitor = new RuntimeMonitor(runtime, keeper);
+    NodeNetwork network = new NodeNetwork(context);
+    Registry registry = new Registry(context, options.serving());
+    Machine machine = new Machine(Path.of("/"), layout.data());
+    Map<String, Quantity> allocatable = machine.allocatable(options.reserved());
+    Cgroups cgroups = Cgroups.ofThisMachine();
+    Pods pods =
+        new Pods(
+            context,
+            new Surroundings(
+                runtime,
+                monitor::state,
+                new Gates(registry, network),
+                parts.own(new LiveChecks(runtime, context.vertx())),
+                cgroups,
+                new PodFolders(layout, new SystemMounts()),
+                LogFiles.SYSTEM,
+                Path.of("/etc"),
+                new Allowances(machine.memory(), cgroups.isUnified()),
+                allocatable));
+    Registration registration =
+        new Registration(
+            context,
+            machine,
+            new Registration.Choices(options.labels(), options.taints(), allocatable),
+            monitor::state,
+            network::isReady);
+
+    monitor.onPodChange(pods::wake);
+    monitor.onStateChange(pods::wakeAll);
+    monitor.onStateChange(registration::refresh);
+    network.onReady(monitor::recheck);
+    network.onReady(registration::refresh);
+
+    // The Node comes early, since the network waits for the address range that it is given.
+    parts.start(monitor);
+    parts.start(registration);
+    parts.start(network);
+    parts.start(registry);
+    parts.start(pods);
+    parts.start(
+        new HttpListener(
+            "the node agent",
+            context.vertx(),
+            HttpListener.secure(IpAddress.ANY, Ports.NODE_AGENT, options.serving()),
+            new AgentApi(context, pods::report, LogFiles.SYSTEM)));
+  }
+
+  private record Gates(Registry registry, NodeNetwork network) implements Surroundings.Gates {
+    @Override
+    public Optional<String> imageRefusal(String namespace, String image) {
+      return registry.refusal(namespace, image);
+    }
+
+    @Override
+    public void admit(Pod pod, IpAddress address) {
+      network.admit(pod, address);
     }
   }
 

@@ -25,7 +25,7 @@ public record Containerd(Layout layout) {
             Needs.Tool.of("containerd", "containerd"),
             Needs.Tool.of("containerd", "ctr"),
             Needs.Tool.of("runc", "runc"),
-            Needs.Tool.of("catatonit", "catatonit", "/usr/libexec/podman/catatonit"),
+            SandboxImage.PROGRAM,
             Needs.Tool.of("util-linux", "setsid"),
             Needs.Tool.of("mount", "mount")),
         List.of());

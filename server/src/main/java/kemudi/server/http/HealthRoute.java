@@ -1,6 +1,7 @@
 package kemudi.server.http;
 
 import java.util.Set;
+import kemudi.model.object.Kubernetes;
 import kemudi.model.http.Exchange;
 import kemudi.model.json.JsonObject;
 import kemudi.server.auth.User;
@@ -9,7 +10,7 @@ import kemudi.server.auth.User;
 /// server that is ready.
 public final class HealthRoute implements Route {
   /// The Kubernetes release whose API this is.
-  public static final String KUBERNETES_VERSION = "v1.34.3+kemudi";
+  public static final String KUBERNETES_VERSION = Kubernetes.VERSION;
 
   private static final Set<String> CHECKS =
       Set.of("/healthz", "/livez", "/readyz", "/healthz/ping", "/livez/ping", "/readyz/ping");

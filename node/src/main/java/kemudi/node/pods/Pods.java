@@ -1,0 +1,224 @@
+package kemudi.node.pods;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import kemudi.model.api.core.Pod;
+import kemudi.model.api.core.Service;
+import kemudi.model.control.Index;
+import kemudi.model.control.Informer;
+import kemudi.model.control.Next;
+import kemudi.model.control.WorkQueue;
+import kemudi.model.lifecycle.Component;
+import kemudi.model.lifecycle.Problem;
+import kemudi.model.lifecycle.Threads;
+import kemudi.model.object.ObjectKey;
+import kemudi.model.value.Quantity;
+import kemudi.node.context.NodeContext;
+import kemudi.node.pods.config.Allowances;
+import kemudi.node.pods.images.Puller;
+import kemudi.node.pods.plan.Demands;
+import kemudi.node.pods.plan.Report;
+import kemudi.node.pods.plan.Situation;
+import kemudi.node.pods.sources.Watches;
+import kemudi.node.runtime.Instance;
+import kemudi.node.runtime.RuntimeFailure;
+import kemudi.node.runtime.RuntimeState;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/// All the pods of one node: gives each a worker and wakes it when anything about it changes.
+public final class Pods implements Component {
+  private static final Logger LOG = LoggerFactory.getLogger(Pods.class);
+  private static final Duration LOG_CHECK = Duration.ofSeconds(10);
+
+  /// The runtime slows down for everyone when it is given many more pods at once.
+  private static final int PASSES_AT_ONCE = 64;
+
+  private enum Chore {
+    ROTATE_LOGS,
+    WEIGH_CLASSES
+  }
+
+  private final NodeContext context;
+  private final Surroundings node;
+  private final Informer<Pod> pods;
+  private final Index<String, Pod> byUid;
+  private final WorkQueue<String> queue;
+  private final WorkQueue<Chore> chores;
+  private final PodWorker.Crew crew;
+  private final Map<String, PodWorker> workers = new ConcurrentHashMap<>();
+  private final Threads threads = new Threads("pods");
+  private volatile long burstableShares;
+
+  public Pods(NodeContext context, Surroundings node) {
+    this.context = context;
+    this.node = node;
+    this.pods = context.pods();
+    this.byUid = pods.index("uid", pod -> List.of(pod.uid()));
+    this.queue = new WorkQueue<>("pod worker", context.timers());
+    this.chores = new WorkQueue<>("pod chores", context.timers());
+    this.crew =
+        new PodWorker.Crew(
+            context,
+            node,
+            new Admission(pods, node.allocatable()),
+            new StatusWriter(context),
+            new Watches(context.client(), queue::add),
+            new Puller(node.runtime()));
+  }
+
+  @Override
+  public void start() {
+    try {
+      node.folders().prepare();
+      node.folders().podUids().forEach(queue::add);
+    } catch (IOException e) {
+      throw new Problem(
+          "pod-folders",
+          "Cannot prepare the folders of pods: " + e,
+          "Check that " + context.layout().data() + " can be written.",
+          e);
+    }
+    Informer<Service> services = context.informers().of(Service.TYPE);
+    pods.onEvent(this::changed);
+    crew.statuses().start();
+    threads.start(
+        () -> {
+          pods.awaitSynced(); // until then every running pod would look like an orphan
+          services.awaitSynced();
+          queue.serve(PASSES_AT_ONCE, this::pass);
+          chores.serve(1, chore -> chore == Chore.ROTATE_LOGS ? rotateLogs() : weighClasses());
+          chores.addAfter(Chore.ROTATE_LOGS, LOG_CHECK);
+        });
+  }
+
+  /// Has a pod looked at again.
+  public void wake(String podUid) {
+    queue.add(podUid);
+  }
+
+  /// Has every pod looked at again, as when the runtime has come back.
+  public void wakeAll() {
+    workers.keySet().forEach(queue::add);
+  }
+
+  /// What was last found of a pod that this node has.
+  public Optional<Report> report(ObjectKey key) {
+    return pods.find(key).map(pod -> workers.get(pod.uid())).flatMap(PodWorker::report);
+  }
+
+  private void changed(@Nullable Pod before, @Nullable Pod after) {
+    String uid = requireNonNull(after == null ? before : after).uid();
+    if (before == null || after == null || concernsWorker(before, after)) {
+      queue.add(uid);
+    } else {
+      crew.statuses().review(uid);
+    }
+  }
+
+  /// Most changes are our own status coming back, which needs no new look at the runtime.
+  private static boolean concernsWorker(Pod before, Pod after) {
+    Function<Pod, List<Object>> essence =
+        pod ->
+            List.of(
+                pod.spec(),
+                pod.labels(),
+                pod.annotations(),
+                pod.metadata().deletionGracePeriodSecondsOr(-1),
+                Situation.isTerminal(pod.status().phase()),
+                pod.spec().readinessGates().isEmpty() ? List.of() : pod.status().conditions());
+    return !essence.apply(before).equals(essence.apply(after));
+  }
+
+  private Next pass(String uid) {
+    PodWorker worker =
+        workers.computeIfAbsent(uid, _ -> new PodWorker(crew, uid, () -> queue.add(uid)));
+    if (!(node.runtimeState().get() instanceof RuntimeState.Up runtime)) {
+      return Next.DONE; // all are woken when it is back
+    }
+    Optional<Pod> pod = byUid.get(uid).stream().findFirst();
+    try {
+      if (pod.isPresent()) {
+        return worker.reconcile(pod.get(), runtime);
+      }
+      if (worker.remove(runtime)) {
+        workers.remove(uid);
+        worker.close();
+        crew.statuses().forget(uid);
+        crew.admission().forget(uid);
+      }
+      return Next.DONE;
+    } catch (IOException | RuntimeFailure e) {
+      String what = e instanceof IOException ? e.toString() : String.valueOf(e.getMessage());
+      pod.ifPresent(each -> context.events().warning(each.reference(), "FailedSync", what));
+      throw new Problem("pod-sync", what, "It will be tried again.", e);
+    } finally {
+      if (pod.map(each -> Demands.qosClass(each).equals("Burstable")).orElse(true)) {
+        chores.addAfter(Chore.WEIGH_CLASSES, Duration.ofSeconds(1));
+      }
+    }
+  }
+
+  private Next rotateLogs() {
+    for (Report report :
+        workers.values().stream().flatMap(worker -> worker.report().stream()).toList()) {
+      for (Instance run : report.situation().observed().alive()) {
+        try {
+          node.logs()
+              .rotate(
+                  report.situation().pod(),
+                  run,
+                  context.timers().instant(),
+                  () -> node.runtime().reopenLog(run.id()));
+        } catch (IOException | RuntimeFailure e) {
+          LOG.warn(
+              "cannot rotate the log of {} in {}: {}",
+              run.name(),
+              report.situation().pod().key(),
+              e.toString());
+        }
+      }
+    }
+    return Next.after(LOG_CHECK);
+  }
+
+  private Next weighClasses() {
+    List<Pod> running =
+        workers.values().stream()
+            .flatMap(worker -> worker.report().stream())
+            .map(Report::situation)
+            .filter(situation -> situation.observed().readySandbox().isPresent())
+            .map(Situation::pod)
+            .filter(pod -> Demands.qosClass(pod).equals("Burstable"))
+            .toList();
+    long shares =
+        Allowances.shares(
+            running.stream()
+                .map(pod -> Demands.request(pod, "cpu"))
+                .reduce(Quantity.ZERO, Quantity::plus));
+    if (!running.isEmpty() && shares != burstableShares) {
+      node.groups().weighBurstable(shares);
+      burstableShares = shares;
+    }
+    return Next.DONE;
+  }
+
+  /// Stops looking after pods, and leaves them running.
+  @Override
+  public void close() {
+    threads.close();
+    chores.close();
+    queue.close();
+    workers.values().forEach(PodWorker::close);
+    crew.statuses().close();
+    crew.watches().close();
+  }
+}

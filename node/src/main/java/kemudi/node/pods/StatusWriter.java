@@ -1,0 +1,81 @@
+package kemudi.node.pods;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import kemudi.model.api.core.Pod;
+import kemudi.model.api.core.PodStatus;
+import kemudi.model.api.meta.DeleteOptions;
+import kemudi.model.client.Client;
+import kemudi.model.control.Informer;
+import kemudi.model.control.Next;
+import kemudi.model.control.WorkQueue;
+import kemudi.node.context.NodeContext;
+import kemudi.node.pods.plan.Report;
+
+/// Tells the API of each pod's latest report. It has its own queue, so a slow or absent server
+/// never holds up a container.
+final class StatusWriter implements AutoCloseable {
+  private static final int WRITERS = 8;
+
+  /// `cleared` says that nothing of the pod runs or is mounted, so that its deletion may complete.
+  private record Entry(Report report, boolean cleared) {}
+
+  private final Client client;
+  private final Informer<Pod> pods;
+  private final WorkQueue<String> queue;
+  private final Map<String, Entry> latest = new ConcurrentHashMap<>();
+
+  StatusWriter(NodeContext context) {
+    this.client = context.client();
+    this.pods = context.pods();
+    this.queue = new WorkQueue<>("pod status", context.timers());
+  }
+
+  void start() {
+    queue.serve(WRITERS, this::write);
+  }
+
+  void publish(Report report, boolean cleared) {
+    String uid = report.situation().pod().uid();
+    latest.put(uid, new Entry(report, cleared));
+    queue.add(uid);
+  }
+
+  /// Compares again, as is due when someone else may have written the status.
+  void review(String podUid) {
+    queue.add(podUid);
+  }
+
+  void forget(String podUid) {
+    latest.remove(podUid);
+  }
+
+  private Next write(String uid) {
+    Entry entry = latest.get(uid);
+    if (entry != null) {
+      pods.find(entry.report().situation().pod().key())
+          .filter(pod -> pod.uid().equals(uid))
+          .ifPresent(pod -> write(pod, entry));
+    }
+    return Next.DONE;
+  }
+
+  private void write(Pod stored, Entry entry) {
+    PodStatus status = entry.report().over(stored.status());
+    if (!status.equals(stored.status())) {
+      pods.awaitSeen(client.updateStatus(stored.withStatus(status)));
+    }
+    // With a grace of zero already set, only finalizers keep the pod.
+    if (entry.cleared()
+        && stored.isDeleting()
+        && stored.metadata().deletionGracePeriodSecondsOr(1) != 0) {
+      client.delete(stored, DeleteOptions.EMPTY.withGracePeriodSeconds(0L));
+      latest.remove(stored.uid(), entry);
+    }
+  }
+
+  @Override
+  public void close() {
+    queue.close();
+  }
+}

@@ -1,0 +1,43 @@
+package kemudi.node.pods;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import kemudi.model.api.core.Pod;
+import kemudi.model.net.IpAddress;
+import kemudi.model.value.Quantity;
+import kemudi.node.pods.config.Allowances;
+import kemudi.node.pods.logs.LogFiles;
+import kemudi.node.pods.probes.Checks;
+import kemudi.node.pods.volumes.PodFolders;
+import kemudi.node.runtime.ContainerRuntime;
+import kemudi.node.runtime.PodGroups;
+import kemudi.node.runtime.RuntimeState;
+
+/// What pods need of the rest of the node. Tests give fakes.
+///
+/// @param runtimeState whether the runtime answers and has its network
+/// @param etc the machine's `/etc`, for its `hosts` and `resolv.conf`
+/// @param allocatable what pods may request in all
+public record Surroundings(
+    ContainerRuntime runtime,
+    Supplier<RuntimeState> runtimeState,
+    Gates gates,
+    Checks checks,
+    PodGroups groups,
+    PodFolders folders,
+    LogFiles logs,
+    Path etc,
+    Allowances allowances,
+    Map<String, Quantity> allocatable) {
+
+  /// What other parts have to say before a container starts.
+  public interface Gates {
+    /// Why a pod of this namespace may not use an image, cached or not.
+    Optional<String> imageRefusal(String namespace, String image);
+
+    /// Returns once the network's rules for a new sandbox are in place.
+    void admit(Pod pod, IpAddress address);
+  }
+}
