@@ -141,6 +141,23 @@ public final class Informer<T extends Resource<T>> implements Component {
     }
   }
 
+  /// Fills the mirror with what was true once, unless the first list has arrived, which will
+  /// replace it all. The informer does not count as synced for it.
+  public void seed(List<T> remembered) {
+    lock.lock();
+    try {
+      if (revision == 0) {
+        remembered.forEach(
+            object ->
+                set(
+                    object.key(),
+                    object.editMetadata(metadata -> metadata.withResourceVersion("0"))));
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
   /// Waits until the mirror shows a write that just returned this object, so that the next pass
   /// cannot act on what was true before it.
   public void awaitSeen(T written) {

@@ -18,6 +18,11 @@ public record Cidr(IpAddress network, int prefix) {
         new IpAddress(network.isV6(), network.bits().shiftRight(hostBits).shiftLeft(hostBits));
   }
 
+  /// The range of one address.
+  public static Cidr of(IpAddress address) {
+    return new Cidr(address, address.width());
+  }
+
   /// Reads a range, or throws [IllegalArgumentException].
   public static Cidr parse(String text) {
     return tryParse(text)

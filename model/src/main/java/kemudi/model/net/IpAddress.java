@@ -22,10 +22,19 @@ public record IpAddress(boolean isV6, BigInteger bits) implements Comparable<IpA
     return new IpAddress(address instanceof Inet6Address, new BigInteger(1, address.getAddress()));
   }
 
+  public static IpAddress ofV4(int bits) {
+    return new IpAddress(false, BigInteger.valueOf(Integer.toUnsignedLong(bits)));
+  }
+
   /// Reads an address, or throws [IllegalArgumentException].
   public static IpAddress parse(String text) {
     return tryParse(text)
         .orElseThrow(() -> new IllegalArgumentException("\"" + text + "\" is not an IP address"));
+  }
+
+  /// Reads an address that a cluster's network can carry: IPv4 alone, so far.
+  public static Optional<IpAddress> tryParseV4(String text) {
+    return tryParse(text).filter(address -> !address.isV6);
   }
 
   /// Takes no leading zeros, which some programs read as octal, and no zone.
@@ -45,6 +54,10 @@ public record IpAddress(boolean isV6, BigInteger bits) implements Comparable<IpA
   /// The number of bits: 32 or 128.
   public int width() {
     return isV6 ? 128 : 32;
+  }
+
+  public boolean isLoopback() {
+    return inet().isLoopbackAddress();
   }
 
   public IpAddress plus(long offset) {

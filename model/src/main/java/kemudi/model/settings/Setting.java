@@ -18,7 +18,57 @@ public record Setting<T>(
           "The ports that NodePort Services may use.",
           PortRange::parse);
 
-  public static final List<Setting<?>> ALL = List.of(NODE_PORT_RANGE);
+  public static final Setting<Provider> POD_NETWORK =
+      new Setting<>(
+          "pod-network",
+          "built-in",
+          "Who gives pods their links and routes: built-in, or other for the CNI configuration in /etc/cni/net.d.",
+          Provider::parse);
+
+  public static final Setting<Provider> LOAD_BALANCER =
+      new Setting<>(
+          "load-balancer",
+          "built-in",
+          "Who serves LoadBalancer Services that name no class: built-in, on the nodes' addresses, or other.",
+          Provider::parse);
+
+  public static final Setting<Integer> LOST_NODE_SECONDS =
+      new Setting<>(
+          "lost-node-seconds",
+          "3",
+          "How long a node may leave its peers' probes unanswered before they stop sending to its pods; 0 for ever.",
+          Setting::seconds);
+
+  public static final Setting<List<StubDomain>> DNS_STUB_DOMAINS =
+      new Setting<>(
+          "dns-stub-domains",
+          "",
+          "Domains that have DNS servers of their own, as corp.example=10.0.0.53,lab=10.0.0.54:5353.",
+          StubDomain::parseAll);
+
+  public static final Setting<List<FixedHost>> DNS_HOSTS =
+      new Setting<>(
+          "dns-hosts",
+          "",
+          "Names that pods resolve to fixed addresses, as nas.home=192.168.1.9,db=10.0.0.5.",
+          FixedHost::parseAll);
+
+  public static final List<Setting<?>> ALL =
+      List.of(
+          NODE_PORT_RANGE,
+          POD_NETWORK,
+          LOAD_BALANCER,
+          LOST_NODE_SECONDS,
+          DNS_STUB_DOMAINS,
+          DNS_HOSTS);
+
+  private static int seconds(String text) {
+    if (!text.strip().matches("[0-9]{1,4}s?")) {
+      throw new IllegalArgumentException(
+          "\"" + text + "\" is not a number of seconds from 0 to 9999");
+    }
+    return Integer.parseInt(text.strip().replace("s", ""));
+  }
 
   public static Optional<Setting<?>> named(String name) {
     return ALL.stream().filter(setting -> setting.name().equals(name)).findFirst();

@@ -1,10 +1,14 @@
 package kemudi.node.network;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.core.Node;
 import kemudi.model.api.core.Pod;
 import kemudi.model.control.Informer;
@@ -13,25 +17,97 @@ import kemudi.model.control.WorkQueue;
 import kemudi.model.host.Layout;
 import kemudi.model.host.Program;
 import kemudi.model.host.SafeFiles;
-import kemudi.model.json.JsonArray;
-import kemudi.model.json.JsonObject;
-import kemudi.model.json.JsonWriter;
 import kemudi.model.lifecycle.Component;
-import kemudi.model.net.Cidr;
+import kemudi.model.lifecycle.Lifecycle;
+import kemudi.model.lifecycle.Problem;
+import kemudi.model.lifecycle.Threads;
 import kemudi.model.net.IpAddress;
-import kemudi.model.object.ObjectKey;
+import kemudi.model.net.Ports;
+import kemudi.model.settings.Provider;
+import kemudi.model.settings.Setting;
+import kemudi.model.settings.Settings;
 import kemudi.node.context.Needs;
 import kemudi.node.context.NodeContext;
+import kemudi.node.network.dns.HostsFile;
+import kemudi.node.network.dns.NodeDns;
+import kemudi.node.network.kernel.Forwarding;
+import kemudi.node.network.nat.StaleFlows;
+import kemudi.node.network.nft.RuleLoop;
+import kemudi.node.network.peers.Paths;
+import kemudi.node.network.peers.PeerView;
+import kemudi.node.network.pods.CniConfig;
+import kemudi.node.network.pods.LocalPods;
+import kemudi.node.network.pods.PodLink;
+import kemudi.node.network.policy.Policies;
+import kemudi.node.network.ports.HostPorts;
+import kemudi.node.network.ports.PortClaims;
+import kemudi.node.network.services.ServiceCatalog;
+import kemudi.node.network.services.ServiceProxy;
+import kemudi.node.network.services.Vantage;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/// The whole network of one node. Closing it leaves rules, routes and pods as they are.
+/// The whole network of one node. Closing it leaves rules, routes and pods as they are, and the
+/// next start adopts them: it removes nothing before it has heard from the server.
 public final class NodeNetwork implements Component {
-  private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
+  private static final Logger LOG = LoggerFactory.getLogger(NodeNetwork.class);
+
+  /// How often peers are probed and damage is looked for. A round starts no process.
+  private static final Duration ROUND = Duration.ofSeconds(1);
+
+  /// How long a start waits for the server before it goes by what is on disk.
+  private static final Duration PATIENCE = Duration.ofSeconds(1);
+
+  private enum Chore {
+    FOLLOW,
+    ROUND
+  }
+
   private final NodeContext context;
-  private final WorkQueue<String> queue;
+  private final Lifecycle parts = new Lifecycle();
+  private final Complaints complaints = new Complaints();
+  private final Forwarding forwarding;
+  private final Informer<Node> nodes;
+  private final Informer<ConfigMap> settings;
+  private final ServiceCatalog catalog;
+  private final LocalPods pods;
+  private final RuleLoop rules;
+  private final Fabric fabric;
+  private final Policies policies;
+  private final NodeDns dns;
+  private final Recollection recollection;
+  private final WorkQueue<Chore> chores;
+  private final Threads threads = new Threads("network");
 
   public NodeNetwork(NodeContext context) {
     this.context = context;
-    this.queue = new WorkQueue<>("network", context.timers());
+    forwarding = Forwarding.of(context.layout());
+    nodes = context.informers().of(Node.TYPE);
+    settings = Settings.informer(context.informers());
+    catalog = new ServiceCatalog(context.informers());
+    pods = new LocalPods(context.pods());
+    rules = new RuleLoop(context.timers());
+
+    StaleFlows flows = parts.own(new StaleFlows(context.timers()));
+    PortClaims claims = parts.own(new PortClaims());
+    fabric = parts.own(new Fabric(context, pods, flows, rules::wake));
+    policies = new Policies(context, pods, rules::wake);
+    dns =
+        parts.own(
+            new NodeDns(
+                context,
+                catalog,
+                settings,
+                address -> fabric.peers().addresses().contains(address)));
+    recollection = parts.own(new Recollection(context, catalog, policies, pods));
+    rules.add(fabric);
+    rules.add(policies);
+    rules.add(new HostPorts(context, pods, claims, flows, rules::wake));
+    rules.add(
+        parts.own(new ServiceProxy(context, catalog, this::vantage, claims, flows, rules::wake)));
+    parts.own(rules);
+    chores = parts.own(new WorkQueue<>("network upkeep", context.timers()));
+    parts.own(threads);
   }
 
   public static Needs needs() {
@@ -41,21 +117,32 @@ public final class NodeNetwork implements Component {
             Needs.Tool.of("iproute2", "ip"),
             Needs.Tool.of("conntrack", "conntrack"),
             Needs.Tool.of("containernetworking-plugins", "/usr/lib/cni/ptp", "/opt/cni/bin/ptp")),
-        List.of());
+        List.of(new Needs.Port(Ports.DNS, "the cluster's DNS")));
   }
 
-  /// Takes back every change to the machine's network. No daemon may be running.
+  /// Takes back every change to the machine's network. No daemon may be running. A pod's link is
+  /// not ours to remove: it goes with the pod's sandbox.
   public static void undo(Layout layout) {
+    if (Program.find("nft").isPresent()) {
+      RuleLoop.undo();
+    }
+    if (Program.find("ip").isPresent()) {
+      Paths.undo();
+    }
     try {
-      SafeFiles.deleteTree(layout.run().resolve("cni"));
+      new HostsFile(HostsFile.SYSTEM).write(List.of());
+      Forwarding.of(layout).undo();
+      SafeFiles.deleteTree(CniConfig.root(layout));
+      Files.deleteIfExists(Recollection.file(layout)); // its pods are gone
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw new Problem(
+          "network-undo", "The network could not be undone: " + e, "Mend that and try again.", e);
     }
   }
 
   /// Where the runtime finds its CNI configuration.
   public static Path cniConfigFolder(Layout layout) {
-    return layout.run().resolve("cni/net.d");
+    return CniConfig.folder(layout);
   }
 
   /// Where the CNI plugins are installed.
@@ -63,60 +150,125 @@ public final class NodeNetwork implements Component {
     return Path.of(Program.find("/usr/lib/cni/ptp").isPresent() ? "/usr/lib/cni" : "/opt/cni/bin");
   }
 
-  /// Whether pods can be given a network.
+  /// Whether pods can be given a network: CNI is configured and the first rules are in.
   public boolean isReady() {
-    return ready.isDone();
+    return fabric.ready().isDone();
   }
 
   /// Runs a task, which must not block, once [#isReady] holds.
   public void onReady(Runnable task) {
-    var _ = ready.thenRun(task);
+    var _ = fabric.ready().thenRun(task);
   }
 
-  /// Returns once the rules for a pod's new sandbox are in. Call it before any container starts.
+  /// Returns once the policies and host ports of a pod's sandbox are in force. Call it before any
+  /// of its containers starts; saying the same again costs nothing.
   public void admit(Pod pod, IpAddress address) {
-    ready.join();
+    if (!pod.spec().hostNetwork()) {
+      rules.flush(pods.admit(new PodLink(pod, address)));
+    }
   }
 
+  /// Says that a pod has no sandbox any more.
+  public void release(String podUid) {
+    pods.release(podUid);
+  }
+
+  /// Returns at once; the rest follows when the server has answered or has failed to.
   @Override
   public void start() {
-    Informer<Node> nodes = context.informers().of(Node.TYPE);
-    nodes.onChange(_ -> queue.add(context.name()));
-    queue.serve(
-        1,
-        name -> {
-          nodes
-              .find(ObjectKey.cluster(name))
-              .flatMap(node -> Cidr.tryParse(node.spec().podCIDR()))
-              .ifPresent(this::configure);
-          return Next.DONE;
+    forwarding.begin();
+    nodes.onEvent(
+        (before, after) -> {
+          if (Fabric.differ(before, after)) {
+            followLayout();
+          }
         });
+    settings.onChange(_ -> followLayout());
+    catalog.onChange(_ -> recollection.changed());
+    pods.onChange(_ -> recollection.changed());
+    policies.onChange(recollection::changed);
+    threads.start(this::comeUp);
   }
 
-  private void configure(Cidr pods) {
-    if (isReady()) {
-      return;
+  private void followLayout() {
+    chores.add(Chore.FOLLOW);
+    recollection.changed();
+  }
+
+  private void comeUp() throws InterruptedException {
+    CountDownLatch synced = new CountDownLatch(1);
+    threads.start(
+        () -> {
+          List.of(nodes, settings, catalog.services(), catalog.slices(), context.pods())
+              .forEach(Informer::awaitSynced);
+          policies.awaitSynced();
+          synced.countDown();
+        });
+    rules.start();
+    boolean early =
+        !synced.await(PATIENCE.toMillis(), TimeUnit.MILLISECONDS) && recollection.restore();
+    if (early) {
+      LOG.info("the server has not answered, so the network goes by what it last knew");
+      serve(RuleLoop.Knowledge.REMEMBERED);
     }
-    JsonObject addresses =
-        JsonObject.of("type", "host-local")
-            .with("subnet", pods.toString())
-            .with("dataDir", context.layout().run().resolve("cni/addresses").toString())
-            .with("routes", JsonArray.of(JsonObject.of("dst", "0.0.0.0/0")));
-    JsonObject config =
-        JsonObject.of("cniVersion", "1.0.0")
-            .with("name", "kemudi")
-            .with("plugins", JsonArray.of(JsonObject.of("type", "ptp").with("ipam", addresses)));
-    try {
-      SafeFiles.write(
-          cniConfigFolder(context.layout()).resolve("10-kemudi.conflist"), JsonWriter.text(config));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    synced.await();
+    if (early) {
+      pods.forgetRemembered();
+      fabric.keep();
+      rules.advanceTo(RuleLoop.Knowledge.CURRENT);
+    } else {
+      serve(RuleLoop.Knowledge.CURRENT);
     }
-    ready.complete(true);
+    recollection.begin();
+  }
+
+  private void serve(RuleLoop.Knowledge knowledge) {
+    fabric.keep();
+    dns.start();
+    complaints.attempt("serve DNS", dns::heal);
+    rules.advanceTo(knowledge);
+    chores.add(Chore.ROUND);
+    chores.serve(
+        1,
+        chore ->
+            switch (chore) {
+              case FOLLOW -> follow();
+              case ROUND -> round();
+            });
+  }
+
+  private Next follow() {
+    fabric.keep();
+    rules.wake();
+    return Next.DONE;
+  }
+
+  private Next round() {
+    rules.heal();
+    fabric.round();
+    complaints.attempt("serve DNS", dns::heal);
+    complaints.attempt(
+        "keep forwarding on",
+        () -> {
+          if (forwarding.heal()) {
+            LOG.warn(
+                "another program switched net.ipv4.ip_forward off, so it is switched on again");
+          }
+        });
+    return Next.after(ROUND);
+  }
+
+  private Vantage vantage() {
+    PeerView peers = fabric.peers();
+    return new Vantage(
+        context.name(),
+        Set.copyOf(peers.addresses()),
+        peers.lost(),
+        Settings.current(settings).get(Setting.LOAD_BALANCER) == Provider.BUILT_IN);
   }
 
   @Override
   public void close() {
-    queue.close();
+    parts.close();
   }
 }

@@ -1,0 +1,72 @@
+package kemudi.node.network.dns;
+
+import java.util.ArrayList;
+import java.util.List;
+import kemudi.model.net.ClusterNetwork;
+import kemudi.model.net.IpAddress;
+import kemudi.model.net.Ports;
+import kemudi.node.network.nft.Ruleset;
+
+/// The rules that lead Service `kube-system/kube-dns` to a daemon that is there to answer.
+public final class DnsRules {
+  private static final String TRANSPORTS = "meta l4proto { tcp, udp } ";
+
+  /// Matches if a socket is bound to the packet's very destination.
+  private static final String LISTENING = "socket wildcard 0 ";
+
+  private DnsRules() {}
+
+  /// The rules of one node.
+  ///
+  /// @param nodes every node's address, this one's too
+  /// @param standIns the nodes that answer this one's pods while its daemon is away
+  public static Ruleset of(
+      ClusterNetwork network, IpAddress self, List<IpAddress> nodes, List<IpAddress> standIns) {
+    Ruleset.Builder rules = new Ruleset.Builder();
+    String toService = "ip daddr " + network.dnsAddress() + " " + TRANSPORTS + "th dport 53 ";
+    rules.hook(
+        "dns-output",
+        "nat hook output priority -101",
+        toService + "dnat to " + self + ":" + Ports.DNS);
+    rules.hook(
+        "dns-prerouting",
+        "nat hook prerouting priority -101",
+        "ip saddr " + network.pods() + " " + toService + "goto dns-choose");
+
+    List<String> choice = new ArrayList<>();
+    if (!standIns.isEmpty()) {
+      // The socket match goes by the packet's destination, so that is set first. Conntrack has
+      // noted the original by now, and the translation below overwrites it again.
+      choice.add("ip daddr set " + self + " udp dport set " + Ports.DNS);
+      choice.add("tcp dport set " + Ports.DNS);
+      choice.add(TRANSPORTS + LISTENING + "dnat to " + self + ":" + Ports.DNS);
+    }
+    List<IpAddress> servers = standIns.isEmpty() ? List.of(self) : standIns;
+    for (int i = 0; i < servers.size(); i++) {
+      int left = servers.size() - i;
+      choice.add(
+          TRANSPORTS
+              + (left == 1 ? "" : "numgen random mod " + left + " == 0 ")
+              + "dnat to "
+              + servers.get(i)
+              + ":"
+              + Ports.DNS);
+    }
+    rules.chain("dns-choose", choice);
+
+    // With nobody listening a query is dropped, not refused, so that the client tries again. It is
+    // dropped before conntrack keeps it, so that the next try is translated afresh.
+    rules.hook(
+        "dns-input",
+        "filter hook input priority -1",
+        "ip daddr " + self + " " + TRANSPORTS + "th dport " + Ports.DNS + " goto dns-admit");
+    rules.chain(
+        "dns-admit",
+        List.of(
+            "ip saddr != " + network.pods() + " ip saddr != " + Ruleset.anyOf(nodes) + " drop",
+            "meta l4proto tcp ct state established accept",
+            LISTENING + "accept",
+            "drop"));
+    return rules.build();
+  }
+}
