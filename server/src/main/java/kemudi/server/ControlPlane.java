@@ -28,6 +28,7 @@ import kemudi.server.auth.User;
 import kemudi.server.auth.rbac.DefaultRoles;
 import kemudi.server.context.ServerConfig;
 import kemudi.server.context.ServerContext;
+import kemudi.server.controllers.Controllers;
 import kemudi.server.discovery.DiscoveryRoute;
 import kemudi.server.http.ApiHandler;
 import kemudi.server.http.HealthRoute;
@@ -36,6 +37,7 @@ import kemudi.server.http.ResourceRoute;
 import kemudi.server.http.Route;
 import kemudi.server.kinds.BuiltInKinds;
 import kemudi.server.openapi.OpenApi;
+import kemudi.server.scheduler.Scheduler;
 import kemudi.server.store.SqliteStore;
 import kemudi.server.store.Store;
 import kemudi.server.streams.NodeAgents;
@@ -82,6 +84,14 @@ public final class ControlPlane implements Component {
   public void start() {
     startApi();
     access.controllers().forEach(parts::start);
+    parts.start(
+        new Controllers(contextFor("kube-controller-manager"), new CollectableKinds(kinds)));
+    parts.start(new Scheduler(contextFor("kube-scheduler")));
+  }
+
+  /// What a part that acts on the running API gets: a name of its own, and the port in use.
+  private ServerContext contextFor(String agent) {
+    return context.withClient(api.client(User.API_SERVER, agent)).withPort(port);
   }
 
   /// Starts the API with no controller or scheduler acting on it, as a test of the API wants it.

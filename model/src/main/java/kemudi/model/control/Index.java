@@ -23,6 +23,11 @@ public final class Index<V, T extends Resource<T>> {
     return List.copyOf(buckets.getOrDefault(value, Map.of()).values());
   }
 
+  /// How many objects have this value.
+  public synchronized int count(V value) {
+    return buckets.getOrDefault(value, Map.of()).size();
+  }
+
   synchronized void update(@Nullable T before, @Nullable T after) {
     if (before != null) {
       for (V value : valuesOf.apply(before)) {

@@ -20,6 +20,19 @@ public record ServerContext(
     Timers timers,
     RandomGenerator random,
     Vertx vertx) {
+  /// The same, once the API has its port.
+  public ServerContext withPort(int port) {
+    ServerConfig bound =
+        new ServerConfig(
+            config.layout(),
+            config.address(),
+            config.bindAddress(),
+            port,
+            config.otherNames(),
+            config.network());
+    return new ServerContext(bound, authority, client, informers, timers, random, vertx);
+  }
+
   /// The same, with writes that show under another name.
   public ServerContext withClient(Client other) {
     return new ServerContext(config, authority, other, informers, timers, random, vertx);

@@ -1,9 +1,9 @@
 package kemudi.server.http;
 
 import java.util.Set;
-import kemudi.model.object.Kubernetes;
 import kemudi.model.http.Exchange;
 import kemudi.model.json.JsonObject;
+import kemudi.model.object.Kubernetes;
 import kemudi.server.auth.User;
 
 /// Answers `/version` and the health checks. The port opens last, so whoever gets an answer has a

@@ -1,0 +1,70 @@
+package kemudi.server.controllers;
+
+import java.util.ArrayList;
+import java.util.List;
+import kemudi.model.api.core.ReplicationController;
+import kemudi.model.api.core.ServiceAccount;
+import kemudi.model.lifecycle.Component;
+import kemudi.model.lifecycle.Lifecycle;
+import kemudi.model.object.ResourceType;
+import kemudi.server.context.ServerContext;
+import kemudi.server.controllers.bootstrap.Bootstrap;
+import kemudi.server.controllers.bootstrap.NamespaceFurnisher;
+import kemudi.server.controllers.deployments.DeploymentController;
+import kemudi.server.controllers.endpoints.EndpointsController;
+import kemudi.server.controllers.endpoints.MirroringController;
+import kemudi.server.controllers.expiry.EventExpiry;
+import kemudi.server.controllers.expiry.FinishedPods;
+import kemudi.server.controllers.garbage.GarbageCollector;
+import kemudi.server.controllers.garbage.NamespaceDeleter;
+import kemudi.server.controllers.garbage.ObjectGraph;
+import kemudi.server.controllers.garbage.ServedKinds;
+import kemudi.server.controllers.nodes.NodeMonitor;
+import kemudi.server.controllers.nodes.PodRangeAllocator;
+import kemudi.server.controllers.nodes.StrandedPods;
+import kemudi.server.controllers.nodes.TaintEvictor;
+import kemudi.server.controllers.replicas.ReplicaController;
+
+/// Every built-in controller. A new one is a class and a line in the list.
+public final class Controllers implements Component {
+  private final List<Component> controllers = new ArrayList<>();
+  private final Lifecycle running = new Lifecycle();
+
+  public Controllers(ServerContext context, ServedKinds kinds) {
+    ObjectGraph graph = new ObjectGraph(context.client(), kinds);
+    List<ResourceType<?>> served = kinds.types();
+    controllers.add(new Bootstrap(context, served));
+    if (served.contains(ServiceAccount.TYPE)) {
+      controllers.add(new NamespaceFurnisher(context));
+    }
+    if (served.contains(ReplicationController.TYPE)) {
+      controllers.add(ReplicaController.ofReplicationControllers(context));
+    }
+    controllers.addAll(
+        List.of(
+            new PodRangeAllocator(context),
+            new NodeMonitor(context),
+            new TaintEvictor(context),
+            ReplicaController.ofReplicaSets(context),
+            new DeploymentController(context),
+            new EndpointsController(context),
+            new MirroringController(context),
+            new StrandedPods(context),
+            new FinishedPods(context, FinishedPods.MOST_KEPT),
+            new EventExpiry(context),
+            new GarbageCollector(context, graph),
+            new NamespaceDeleter(context, graph),
+            graph));
+  }
+
+  /// Returns once the objects that every cluster has are there, so that a pod can be created.
+  @Override
+  public void start() {
+    controllers.forEach(running::start);
+  }
+
+  @Override
+  public void close() {
+    running.close();
+  }
+}

@@ -1,0 +1,68 @@
+package kemudi.server.controllers.bootstrap;
+
+import java.util.List;
+import kemudi.model.client.ApiException;
+import kemudi.model.control.Next;
+import kemudi.model.control.WorkQueue;
+import kemudi.model.lifecycle.Component;
+import kemudi.model.object.ResourceType;
+import kemudi.server.context.ServerContext;
+import kemudi.server.controllers.ownership.Batches;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/// Keeps the [ClusterFixtures] in place.
+public final class Bootstrap implements Component {
+  private static final Logger LOG = LoggerFactory.getLogger(Bootstrap.class);
+
+  private final ServerContext context;
+  private final List<ResourceType<?>> served;
+  private final WorkQueue<Fixture<?>> queue;
+
+  public Bootstrap(ServerContext context, List<ResourceType<?>> served) {
+    this.served = served;
+    this.context = context;
+    queue = new WorkQueue<>("bootstrap", context.timers());
+  }
+
+  @Override
+  public void start() {
+    for (List<Fixture<?>> stage :
+        List.of(
+            ClusterFixtures.foundations(context.config().network()),
+            ClusterFixtures.services(context.config()))) {
+      Batches.atOnce(
+          stage.stream()
+              .filter(fixture -> served.contains(fixture.wanted().resourceType()))
+              .toList(),
+          this::establish);
+    }
+    queue.serve(
+        1,
+        fixture -> {
+          fixture.ensure(context.client());
+          return Next.DONE;
+        });
+  }
+
+  /// A refusal, such as that of a webhook whose pod is not up yet, must not keep the server from
+  /// starting: nobody could then remove its cause.
+  private void establish(Fixture<?> fixture) {
+    fixture.watch(context.informers(), () -> queue.add(fixture));
+    try {
+      fixture.ensure(context.client());
+    } catch (ApiException e) {
+      LOG.warn(
+          "cannot write {} {} yet: {}",
+          fixture.wanted().resourceType().kind(),
+          fixture.wanted().key(),
+          e.getMessage());
+      queue.add(fixture);
+    }
+  }
+
+  @Override
+  public void close() {
+    queue.close();
+  }
+}

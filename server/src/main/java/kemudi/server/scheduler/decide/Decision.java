@@ -1,0 +1,16 @@
+package kemudi.server.scheduler.decide;
+
+import java.util.List;
+import kemudi.model.api.core.Pod;
+
+/// What should become of a pod that has no node.
+public sealed interface Decision {
+  /// It goes to this node.
+  record Bind(String node) implements Decision {}
+
+  /// It fits nowhere, for the reasons that the message counts.
+  ///
+  /// @param nominatedNode where room is being made for it, or ""
+  /// @param victims the pods to remove from that node now
+  record Wait(String message, String nominatedNode, List<Pod> victims) implements Decision {}
+}

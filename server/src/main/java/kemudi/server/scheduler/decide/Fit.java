@@ -1,0 +1,44 @@
+package kemudi.server.scheduler.decide;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/// All filters, made ready for one pod in one state of the cluster.
+final class Fit {
+  /// Why the first filter that refuses a node does so.
+  record Refusal(List<String> reasons, boolean yieldsToPreemption) {}
+
+  private record Prepared(Filter filter, Filter.Check check) {}
+
+  private final List<Prepared> filters;
+  private final Map<String, Host> hosts = new HashMap<>();
+
+  Fit(List<Filter> filters, Tenant pod, Snapshot cluster) {
+    Snapshot promised = cluster.withNomineesAheadOf(pod);
+    // Nominees take room, but may never come: they cannot be the company that a pod requires.
+    this.filters =
+        filters.stream()
+            .map(
+                filter ->
+                    new Prepared(
+                        filter,
+                        filter.prepare(pod, filter.yieldsToPreemption() ? promised : cluster)))
+            .toList();
+    promised.hosts().forEach(host -> hosts.put(host.name(), host));
+  }
+
+  Optional<Refusal> refusal(String node) {
+    Host host = requireNonNull(hosts.get(node));
+    for (Prepared prepared : filters) {
+      List<String> reasons = prepared.check().objections(host);
+      if (!reasons.isEmpty()) {
+        return Optional.of(new Refusal(reasons, prepared.filter().yieldsToPreemption()));
+      }
+    }
+    return Optional.empty();
+  }
+}
