@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.regex.Pattern;
 import kemudi.node.pods.plan.Refusal;
 import kemudi.node.runtime.ContainerRuntime;
 import kemudi.node.runtime.Cri;
@@ -13,6 +14,8 @@ import kemudi.node.runtime.RuntimeFailure;
 /// Pulls for all of a node's pods, one pull of a name at a time: the runtime would have the others
 /// wait for each layer's lock with long pauses.
 public final class Puller {
+  private static final Pattern ID = Pattern.compile("(sha256)?:?[0-9a-f]*");
+
   private final ContainerRuntime runtime;
   private final Map<String, CountDownLatch> pulling = new ConcurrentHashMap<>();
 
@@ -20,8 +23,14 @@ public final class Puller {
     this.runtime = runtime;
   }
 
+  /// The runtime also finds an image by its id, or by the first digits of that. A pod may not: it
+  /// would get another namespace's image without naming the repository, by which access is decided.
   Optional<Cri.Image> find(String name) {
-    return runtime.findImage(name);
+    boolean couldBeId = ID.matcher(name).matches();
+    String asTag = "docker.io/library/" + name + ":latest";
+    return runtime
+        .findImage(name)
+        .filter(image -> !couldBeId || image.getRepoTagsList().contains(asTag));
   }
 
   /// Tries each login in turn, or none if there are none.
@@ -35,7 +44,7 @@ public final class Puller {
     }
     try {
       return (evenIfPresent ? Optional.<Cri.Image>empty() : find(name))
-          .or(() -> find(pullWith(name, logins)))
+          .or(() -> runtime.findImage(pullWith(name, logins)))
           .orElseThrow(
               () -> new Refusal("ErrImagePull", "the image was removed as soon as it was pulled"));
     } finally {
