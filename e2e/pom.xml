@@ -10,6 +10,12 @@
   <artifactId>kemudi-e2e</artifactId>
   <description>Tests that drive the launcher on throwaway hosts.</description>
 
+  <properties>
+    <!-- ./check sets these: to compile the tests but not run them, and to fail if none matches. -->
+    <e2e.skip>false</e2e.skip>
+    <e2e.required>false</e2e.required>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>kemudi</groupId>
@@ -28,4 +34,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <skipTests>${e2e.skip}</skipTests>
+          <failIfNoSpecifiedTests>${e2e.required}</failIfNoSpecifiedTests>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

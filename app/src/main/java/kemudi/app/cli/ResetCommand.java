@@ -1,0 +1,64 @@
+package kemudi.app.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import kemudi.app.daemon.DaemonProcess;
+import kemudi.app.login.Kubeconfig;
+import kemudi.app.login.Logins;
+import kemudi.app.machine.MachineFiles;
+import kemudi.app.machine.OwnFolders;
+import kemudi.app.machine.Preflight;
+import kemudi.model.host.Layout;
+import kemudi.model.lifecycle.Problem;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "reset",
+    header = "Do what `down` does, and delete all data.",
+    description = {
+      "Objects, images, volumes, keys and logs go, and so do the logins that `up` added. In a --data-dir only the folder kemudi-data is deleted.",
+      ""
+    })
+final class ResetCommand implements Action {
+  @Option(
+      names = {"-y", "--yes"},
+      description = "Do not ask first.")
+  boolean yes;
+
+  private final MachineFiles files;
+  private final Terminal terminal;
+
+  ResetCommand(MachineFiles files, Terminal terminal) {
+    this.files = files;
+    this.terminal = terminal;
+  }
+
+  @Override
+  public void run() throws IOException {
+    Preflight.requireRoot("reset");
+    Layout layout = files.layout();
+    if (!yes && !terminal.confirm("Delete this cluster and everything in " + layout.data() + "?")) {
+      throw new Problem(
+          "not-confirmed",
+          "Nothing was changed, because `reset` deletes the cluster and everything in "
+              + layout.data(),
+          "To agree, run `kemudi reset --yes`.");
+    }
+    try (var _ = new DaemonProcess(layout).takeTurn(terminal::progress)) {
+      DownCommand.takeDown(files, terminal);
+      terminal.progress("Deleting " + layout.data());
+      new Logins(layout, terminal::note).removeAll();
+      for (Path folder : List.of(layout.data(), layout.logs())) {
+        OwnFolders.delete(folder);
+      }
+      Files.deleteIfExists(Kubeconfig.adminFile(layout));
+      Files.deleteIfExists(Logins.homesFile(layout));
+      files.forget();
+      OwnFolders.delete(layout.run());
+    }
+    terminal.print("kemudi is reset.");
+  }
+}

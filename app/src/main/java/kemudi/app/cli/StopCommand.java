@@ -1,0 +1,37 @@
+package kemudi.app.cli;
+
+import java.io.IOException;
+import kemudi.app.daemon.DaemonProcess;
+import kemudi.app.machine.Preflight;
+import kemudi.model.host.Layout;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "stop",
+    header = "End the daemon, and leave pods serving.",
+    description = {
+      "Apps and their Services keep answering; the API, DNS and the registry are away until `kemudi up`.",
+      ""
+    })
+final class StopCommand implements Action {
+  private final DaemonProcess daemon;
+  private final Terminal terminal;
+
+  StopCommand(Layout layout, Terminal terminal) {
+    this.daemon = new DaemonProcess(layout);
+    this.terminal = terminal;
+  }
+
+  @Override
+  public void run() throws IOException {
+    Preflight.requireRoot("stop");
+    if (daemon.find().isEmpty()) {
+      terminal.print("kemudi is not running.");
+      return;
+    }
+    try (var _ = daemon.takeTurn(terminal::progress)) {
+      daemon.stop();
+    }
+    terminal.print("kemudi has stopped. Pods keep serving; `kemudi up` takes them back.");
+  }
+}

@@ -1,0 +1,250 @@
+package kemudi.app.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import kemudi.app.daemon.Daemon;
+import kemudi.app.daemon.DaemonProcess;
+import kemudi.app.daemon.Question;
+import kemudi.app.demo.Demo;
+import kemudi.app.login.Home;
+import kemudi.app.login.Kubeconfig;
+import kemudi.app.login.Logins;
+import kemudi.app.machine.Config;
+import kemudi.app.machine.ConfigFile;
+import kemudi.app.machine.Machine;
+import kemudi.app.machine.MachineFiles;
+import kemudi.app.machine.Packages;
+import kemudi.app.machine.Preflight;
+import kemudi.app.machine.Request;
+import kemudi.model.json.JsonObject;
+import kemudi.model.lifecycle.Problem;
+import kemudi.model.net.IpAddress;
+import kemudi.model.net.Ports;
+import kemudi.model.value.NameRule;
+import kemudi.node.context.Needs;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "up",
+    sortOptions = false,
+    sortSynopsis = false,
+    header = "Start this machine, and return once everything answers.",
+    description = {
+      "A machine that has never started becomes a server that also runs pods; any other starts in the role it has, with the options it was given before. It is safe to repeat, also after a crash: running pods are adopted.",
+      ""
+    },
+    footer = {
+      "",
+      "A file for --config, in which every key is optional:",
+      "  podRange: 10.244.0.0/16",
+      "  serviceRange: 10.96.0.0/16",
+      "  clusterDomain: cluster.local",
+      "  labels: {disk: ssd}",
+      "  taints: [\"dedicated=db:NoSchedule\"]",
+      "  reserved: {cpu: 500m, memory: 1Gi}",
+      "  runtimeSocket: /run/crio/crio.sock"
+    })
+final class UpCommand implements Action {
+  enum Store {
+    SQLITE,
+    ETCD
+  }
+
+  @Option(names = "--demo", description = "Also deploy a sample app and print its URL.")
+  boolean demo;
+
+  @Option(
+      names = {"-y", "--yes"},
+      description = "Install missing Debian packages without asking.")
+  boolean yes;
+
+  @Option(
+      names = "--foreground",
+      description = "Stay attached and log to standard error, as under a supervisor.")
+  boolean foreground;
+
+  @Option(
+      names = "--no-node",
+      description =
+          "Run the API and controllers alone, with no container runtime. For a server that should only take no pods, taint it instead.")
+  boolean noNode;
+
+  @Option(
+      names = "--no-login",
+      description = "Leave ~/.kube/config and ~/.docker/config.json alone.")
+  boolean noLogin;
+
+  @Option(
+      names = "--node-name",
+      paramLabel = "N",
+      description = "The node's name. Default: the host name.")
+  @Nullable String nodeName;
+
+  @Option(
+      names = "--node-ip",
+      paramLabel = "IP",
+      description =
+          "Where other machines reach this one. Default: the address of the default route's link.")
+  @Nullable IpAddress nodeIp;
+
+  @Option(
+      names = "--public-address",
+      paramLabel = "A",
+      description =
+          "A name or address in front of NAT, for certificates, `kemudi kubeconfig` and printed URLs.")
+  @Nullable String publicAddress;
+
+  @Option(
+      names = "--store",
+      paramLabel = "sqlite|etcd",
+      description = "Where objects are kept. This release has only sqlite.")
+  Store store = Store.SQLITE;
+
+  @Option(
+      names = "--data-dir",
+      paramLabel = "D",
+      description = "Keep data in D/kemudi-data instead of /var/lib/kemudi.")
+  @Nullable Path dataDir;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "What must be chosen before the first start: see below.")
+  @Nullable Path config;
+
+  private final MachineFiles files;
+  private final Terminal terminal;
+
+  UpCommand(MachineFiles files, Terminal terminal) {
+    this.files = files;
+    this.terminal = terminal;
+  }
+
+  @Override
+  public void run() throws IOException {
+    Request request = request();
+    Preflight.requireRoot("up");
+    Machine planned = files.plan(request);
+    DaemonProcess daemon = new DaemonProcess(planned.layout());
+    check(planned, daemon);
+    Machine machine;
+    Optional<Daemon> here = Optional.empty();
+    JsonObject ready;
+    try (var _ = daemon.takeTurn(terminal::progress)) {
+      // Another `up` may have had its turn meanwhile.
+      machine = files.find().isPresent() ? files.plan(request) : planned;
+      boolean changed = files.save(machine);
+      if (foreground) {
+        here = Optional.of(Daemon.start(machine, terminal::progress));
+        ready = here.get().answer(Question.READY, "", terminal::progress);
+      } else {
+        ensureRunning(daemon, changed);
+        ready = daemon.ask(Question.READY, "", terminal::progress);
+      }
+      finish(machine, ready.string("token"));
+    }
+    here.ifPresent(Daemon::serveUntilSignal);
+  }
+
+  private Request request() {
+    if (store == Store.ETCD) {
+      throw new Problem(
+          "store-unavailable",
+          "--store etcd is not available in this release",
+          "Leave it out, and the cluster keeps its objects in SQLite.");
+    }
+    if (publicAddress != null
+        && !NameRule.DNS_SUBDOMAIN.accepts(publicAddress.toLowerCase(Locale.ROOT))) {
+      throw new Problem(
+          "bad-public-address",
+          "--public-address \"" + publicAddress + "\" is neither a host name nor an IPv4 address",
+          "Give it with no scheme and no port, as in k8s.example.com.");
+    }
+    if (dataDir != null && dataDir.toString().isEmpty()) {
+      throw new Problem(
+          "bad-data-dir", "--data-dir is empty", "Name a folder, or leave the option out.");
+    }
+    return new Request(
+        noNode,
+        Optional.ofNullable(nodeName),
+        Optional.ofNullable(nodeIp),
+        Optional.ofNullable(publicAddress).map(address -> address.toLowerCase(Locale.ROOT)),
+        Optional.ofNullable(dataDir),
+        config == null ? Config.NONE : ConfigFile.read(config));
+  }
+
+  /// Everything that can be known to fail, and last the one check that may change the machine.
+  private void check(Machine machine, DaemonProcess daemon) throws IOException {
+    if (demo && !machine.role().runsPods()) {
+      throw new Problem(
+          "no-node",
+          "--demo needs a node to run on, and a server started with --no-node has none",
+          "Leave out --demo.");
+    }
+    if (foreground && daemon.find().isPresent()) {
+      throw new Problem(
+          "already-running",
+          "kemudi is already running on this machine",
+          "End it first with `kemudi stop`; pods keep serving.");
+    }
+    Preflight.check(machine);
+    Needs needs = demo ? Preflight.needs(machine).and(Demo.needs()) : Preflight.needs(machine);
+    if (daemon.find().isEmpty()) {
+      Preflight.checkPorts(needs.ports());
+    }
+    List<String> missing = Packages.missing(needs.tools());
+    if (!missing.isEmpty()
+        && Packages.canInstall()
+        && (yes || terminal.confirm("Install " + String.join(", ", missing) + " with apt-get?"))) {
+      terminal.progress("Installing " + String.join(", ", missing));
+      Packages.install(missing);
+    }
+    if (!Packages.missing(needs.tools()).isEmpty()) {
+      throw Packages.notInstalled(needs.tools());
+    }
+  }
+
+  private void ensureRunning(DaemonProcess daemon, boolean changed) throws IOException {
+    Optional<ProcessHandle> running = daemon.find();
+    if (running.isPresent()) {
+      if (!changed && daemon.isThisBuild(running.get())) {
+        return;
+      }
+      terminal.progress(
+          "Restarting "
+              + (changed ? "with the new options" : "on the new build")
+              + "; pods keep serving");
+      daemon.stop();
+    }
+    daemon.spawn(terminal::progress);
+  }
+
+  private void finish(Machine machine, String token) throws IOException {
+    Path adminFile = Kubeconfig.adminFile(machine.layout());
+    // Loopback, so that the caller's login outlives a change of the machine's address.
+    Kubeconfig local =
+        Kubeconfig.of(
+            IpAddress.LOOPBACK.toString(), Ports.API, Kubeconfig.read(adminFile).identity());
+    Optional<Home> home = noLogin ? Optional.empty() : Home.ofCaller(System.getenv());
+    if (home.isPresent()) {
+      new Logins(machine.layout(), terminal::note).add(home.get(), local, token);
+    }
+    terminal.print(
+        machine.name()
+            + " is up: the API is on port "
+            + Ports.API
+            + " of "
+            + machine.publicHost()
+            + ", and the administrator's kubeconfig is "
+            + adminFile
+            + ".");
+    if (demo) {
+      terminal.print(new Demo(local, token, terminal::progress).deploy(machine));
+    }
+  }
+}

@@ -1,0 +1,158 @@
+package kemudi.app.daemon;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import kemudi.model.host.Layout;
+import kemudi.model.host.Program;
+import kemudi.model.json.JsonObject;
+import kemudi.model.json.JsonWriter;
+import kemudi.model.lifecycle.Problem;
+
+/// The daemon as a command sees it, from another process.
+public final class DaemonProcess {
+  /// The one argument that makes the program a daemon.
+  public static final String ARGUMENT = "daemon";
+
+  private static final Duration START_PATIENCE = Duration.ofMinutes(3);
+  private static final Duration STOP_PATIENCE = Duration.ofSeconds(15);
+
+  private final Layout layout;
+
+  public DaemonProcess(Layout layout) {
+    this.layout = layout;
+  }
+
+  public Optional<ProcessHandle> find() throws IOException {
+    return DaemonLock.holder(layout);
+  }
+
+  /// Waits for any other command that starts or stops the daemon, and keeps the next one waiting
+  /// until this is closed.
+  public FileChannel takeTurn(Consumer<String> progress) throws IOException {
+    FileChannel turn =
+        FileChannel.open(
+            Files.createDirectories(layout.run()).resolve("command.lock"),
+            StandardOpenOption.CREATE,
+            StandardOpenOption.WRITE);
+    if (turn.tryLock() == null) {
+      progress.accept("Waiting for another kemudi command to finish");
+      turn.lock();
+    }
+    return turn;
+  }
+
+  /// Whether a daemon runs the same jar as this command.
+  public boolean isThisBuild(ProcessHandle daemon) throws IOException {
+    return javaCommand(daemon).getLast().equals(javaCommand(ProcessHandle.current()).getLast());
+  }
+
+  /// Starts a daemon that outlives this command and its terminal, and returns once its parts have
+  /// started.
+  public void spawn(Consumer<String> progress) throws IOException {
+    List<String> command =
+        new ArrayList<>(List.of(Program.find("setsid").orElseThrow().toString()));
+    command.addAll(javaCommand(ProcessHandle.current()));
+    command.add(ARGUMENT);
+    Path lastWords = layout.logs().resolve("jvm.log");
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(new File("/"))
+            .redirectInput(new File("/dev/null"))
+            .redirectError(Redirect.appendTo(lastWords.toFile()));
+    builder
+        .environment()
+        .putIfAbsent("MALLOC_ARENA_MAX", "2"); // glibc would keep a heap for each thread
+    Process daemon = builder.start();
+    try {
+      if (Replies.read(daemon.getInputStream(), progress, START_PATIENCE).isEmpty()) {
+        throw new Problem(
+            "daemon-ended",
+            "The daemon ended while it was starting",
+            "See why in " + Daemon.logFile(layout) + " and " + lastWords + ".");
+      }
+    } catch (TimeoutException e) {
+      throw silent(START_PATIENCE, e);
+    }
+  }
+
+  /// A process's command line up to its jar: the launcher's flags are the daemon's too.
+  private static List<String> javaCommand(ProcessHandle process) throws IOException {
+    List<String> words =
+        List.of(
+            new String(Files.readAllBytes(Path.of("/proc/" + process.pid() + "/cmdline")), UTF_8)
+                .split("\0", -1));
+    return words.subList(0, words.indexOf("-jar") + 2);
+  }
+
+  public JsonObject ask(Question question, String argument, Consumer<String> progress)
+      throws IOException {
+    if (find().isEmpty()) {
+      throw new Problem(
+          "not-running", "kemudi is not running on this machine", "Start it with `kemudi up`.");
+    }
+    Duration patience = question == Question.READY ? START_PATIENCE : Duration.ofSeconds(20);
+    Problem ended =
+        new Problem(
+            "daemon-ended",
+            "The daemon is starting or stopping, and did not answer",
+            "Try again, and see " + Daemon.logFile(layout) + ".");
+    try (SocketChannel socket =
+        SocketChannel.open(UnixDomainSocketAddress.of(ControlSocket.file(layout)))) {
+      Channels.newOutputStream(socket)
+          .write(
+              JsonWriter.bytes(
+                  JsonObject.of("question", question.name()).with("argument", argument)));
+      socket.shutdownOutput();
+      return Replies.read(Channels.newInputStream(socket), progress, patience)
+          .orElseThrow(() -> ended);
+    } catch (TimeoutException e) {
+      throw silent(patience, e);
+    } catch (IOException e) {
+      ended.addSuppressed(e);
+      throw ended;
+    }
+  }
+
+  private Problem silent(Duration patience, TimeoutException cause) {
+    return new Problem(
+        "daemon-silent",
+        "The daemon did not answer within " + patience.toSeconds() + " s",
+        "See " + Daemon.logFile(layout) + ", then run `kemudi stop` and `kemudi up`.",
+        cause);
+  }
+
+  /// Ends the daemon, by force if it must, and returns whether there was one.
+  public boolean stop() throws IOException {
+    Optional<ProcessHandle> daemon = find();
+    if (daemon.isEmpty()) {
+      return false;
+    }
+    daemon.get().destroy();
+    if (!DaemonLock.awaitRelease(layout, STOP_PATIENCE)) {
+      daemon.get().destroyForcibly();
+      if (!DaemonLock.awaitRelease(layout, STOP_PATIENCE)) {
+        throw new Problem(
+            "daemon-stuck",
+            "The daemon (pid " + daemon.get().pid() + ") does not end even when killed",
+            "Look in `dmesg` for a disk or mount that hangs.");
+      }
+    }
+    return true;
+  }
+}

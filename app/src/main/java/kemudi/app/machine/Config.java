@@ -1,0 +1,14 @@
+package kemudi.app.machine;
+
+import java.util.Optional;
+import kemudi.model.net.Cidr;
+
+/// What must be chosen before the first start. Whatever is empty was left to kemudi.
+public record Config(
+    Optional<Cidr> podRange,
+    Optional<Cidr> serviceRange,
+    Optional<String> domain,
+    NodeChoices node) {
+  public static final Config NONE =
+      new Config(Optional.empty(), Optional.empty(), Optional.empty(), NodeChoices.NONE);
+}

@@ -1,0 +1,169 @@
+package kemudi.app.machine;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.function.Function;
+import kemudi.model.host.Layout;
+import kemudi.model.host.SafeFiles;
+import kemudi.model.json.JsonObject;
+import kemudi.model.json.JsonReader;
+import kemudi.model.json.MalformedException;
+import kemudi.model.lifecycle.Problem;
+import kemudi.model.net.ClusterNetwork;
+import kemudi.model.net.IpAddress;
+
+/// Where a [Machine] is remembered: in its data folder, so that the two travel together, with a
+/// pointer to that folder beside the administrator's kubeconfig.
+public final class MachineFiles {
+  private static final int FORMAT = 1;
+  static final String RECORD = "machine.json";
+
+  /// The folder that we make inside a `--data-dir`, so that `reset` can tell ours from the user's.
+  private static final String OWN_FOLDER = "kemudi-data";
+
+  private final Layout defaults;
+
+  public MachineFiles(Layout defaults) {
+    this.defaults = defaults;
+  }
+
+  /// Where this machine's files are, or by default would be.
+  public Layout layout() {
+    return read(pointer(), json -> defaults.withData(Path.of(json.string("data"))))
+        .orElse(defaults);
+  }
+
+  public Optional<Machine> find() {
+    Layout layout = layout();
+    Optional<Machine> machine = find(layout);
+    if (machine.isEmpty() && !layout.equals(defaults)) {
+      throw new Problem(
+          "data-missing",
+          "This machine's data is no longer in " + layout.data(),
+          "Mount its disk or put it back, or forget it with `kemudi reset --yes`.");
+    }
+    return machine;
+  }
+
+  private static Optional<Machine> find(Layout layout) {
+    return read(layout.data().resolve(RECORD), json -> machine(json, layout));
+  }
+
+  /// The machine that a request leads to. It reads the host and changes nothing.
+  public Machine plan(Request request) {
+    Optional<Layout> asked = request.dataFolder().map(this::layoutIn);
+    Optional<Machine> known = find().or(() -> asked.flatMap(MachineFiles::find));
+    if (known.isEmpty()) {
+      return MachinePlanner.first(
+          request, asked.orElse(defaults), HostNetwork.hostName(), HostNetwork.routes());
+    }
+    asked.ifPresent(
+        layout -> MachinePlanner.keep("data folder", known.get().layout().data(), layout.data()));
+    return MachinePlanner.again(request, known.get());
+  }
+
+  private Layout layoutIn(Path given) {
+    Path folder = given.toAbsolutePath().normalize();
+    boolean ours = folder.equals(defaults.data()) || folder.endsWith(OWN_FOLDER);
+    return defaults.withData(ours ? folder : folder.resolve(OWN_FOLDER));
+  }
+
+  /// Makes the machine's folders and remembers it. Returns whether that is news.
+  public boolean save(Machine machine) throws IOException {
+    Layout layout = machine.layout();
+    for (Path folder : List.of(layout.config(), layout.data(), layout.run(), layout.logs())) {
+      Files.createDirectories(folder);
+    }
+    if (Files.exists(pointer()) && find(layout).equals(Optional.of(machine))) {
+      return false;
+    }
+    Files.setPosixFilePermissions(
+        layout.data(), java.nio.file.attribute.PosixFilePermissions.fromString("rwx--x--x"));
+    write(
+        layout.data().resolve(RECORD),
+        JsonObject.of("role", machine.role().toString())
+            .with("name", machine.name())
+            .with("nodeIp", machine.nodeIp().map(IpAddress::toString).orElse(""))
+            .with("publicAddress", machine.publicAddress().orElse(""))
+            .with("config", ConfigFile.toJson(machine.network(), machine.node())));
+    write(pointer(), JsonObject.of("data", layout.data().toString()));
+    return true;
+  }
+
+  /// False only if it is certain, so that a damaged record cannot keep `down` from cleaning up.
+  public boolean mayHaveRunPods() {
+    try {
+      return find().map(machine -> machine.role().runsPods()).orElse(true);
+    } catch (Problem _) {
+      return true;
+    }
+  }
+
+  /// Deletes the pointer, and its folder unless people keep files of their own there.
+  public void forget() throws IOException {
+    Files.deleteIfExists(pointer());
+    try {
+      Files.deleteIfExists(defaults.config());
+    } catch (java.nio.file.FileSystemException _) {
+      // It is not empty, or it is a mount.
+    }
+  }
+
+  private Path pointer() {
+    return defaults.config().resolve("data-folder.json");
+  }
+
+  private static Machine machine(JsonObject json, Layout layout) {
+    Config config = ConfigFile.fromJson(json.object("config"));
+    return new Machine(
+        Role.named(json.string("role")),
+        json.string("name"),
+        layout,
+        new ClusterNetwork(
+            config.podRange().orElseThrow(),
+            config.serviceRange().orElseThrow(),
+            config.domain().orElseThrow()),
+        IpAddress.tryParse(json.string("nodeIp")),
+        Optional.of(json.string("publicAddress")).filter(address -> !address.isEmpty()),
+        config.node());
+  }
+
+  private static void write(Path file, JsonObject json) throws IOException {
+    SafeFiles.write(file, json.with("format", FORMAT) + "\n");
+  }
+
+  private static <T> Optional<T> read(Path file, Function<JsonObject, T> parser) {
+    if (!Files.exists(file)) {
+      return Optional.empty();
+    }
+    try {
+      JsonObject json = JsonReader.readObject(Files.readAllBytes(file));
+      if (json.integer("format") > FORMAT) {
+        throw new Problem(
+            "newer-format",
+            file
+                + " has format "
+                + json.integer("format")
+                + ", and this release reads only "
+                + FORMAT,
+            "Run the newer release that wrote it.");
+      }
+      if (json.integer("format") != FORMAT) {
+        throw new MalformedException("it has no format");
+      }
+      return Optional.of(parser.apply(json));
+    } catch (MalformedException | IllegalArgumentException | NoSuchElementException e) {
+      throw new Problem(
+          "damaged-file",
+          file + " is damaged: " + e.getMessage(),
+          "Put it back from a backup, or delete it and run `kemudi up` with the options of the first start.",
+          e);
+    } catch (IOException e) {
+      throw FileFailures.problem(e);
+    }
+  }
+}

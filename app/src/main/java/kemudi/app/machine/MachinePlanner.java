@@ -1,0 +1,153 @@
+package kemudi.app.machine;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import kemudi.model.host.Layout;
+import kemudi.model.lifecycle.Problem;
+import kemudi.model.net.Cidr;
+import kemudi.model.net.ClusterNetwork;
+import kemudi.model.value.NameRule;
+
+/// Decides what a machine is to be, from what is asked and what is remembered.
+public final class MachinePlanner {
+  /// Pairs of pod and Service ranges, in the order tried, spread over the blocks for private use.
+  private static final List<Cidr> POD_RANGES =
+      ranges("10.244", "10.245", "10.184", "172.28", "172.24", "100.96", "198.18");
+
+  private static final List<Cidr> SERVICE_RANGES =
+      ranges("10.96", "10.97", "10.185", "172.29", "172.25", "100.97", "198.19");
+
+  private MachinePlanner() {}
+
+  private static List<Cidr> ranges(String... starts) {
+    return Stream.of(starts).map(start -> Cidr.parse(start + ".0.0/16")).toList();
+  }
+
+  /// A machine that has never started. `routes` are the ranges that it already reaches.
+  public static Machine first(Request request, Layout layout, String hostName, List<Cidr> routes) {
+    Config config = request.config();
+    List<Cidr> taken = new ArrayList<>(routes);
+    config.podRange().ifPresent(range -> claim("podRange", range, taken));
+    config.serviceRange().ifPresent(range -> claim("serviceRange", range, taken));
+    ClusterNetwork network =
+        new ClusterNetwork(
+            config.podRange().orElseGet(() -> firstFree("podRange", POD_RANGES, taken)),
+            config.serviceRange().orElseGet(() -> firstFree("serviceRange", SERVICE_RANGES, taken)),
+            config.domain().orElse(ClusterNetwork.DEFAULT.domain()));
+    Role role = request.noNode() ? Role.SERVER_WITHOUT_NODE : Role.SERVER;
+    refuseNodeChoices(role, config.node());
+    return new Machine(
+        role,
+        nodeName(request.name().orElse(hostName.toLowerCase(Locale.ROOT))),
+        layout,
+        network,
+        request.nodeIp(),
+        request.publicAddress(),
+        config.node());
+  }
+
+  /// A machine that has started before. What cannot change any more is refused, not ignored.
+  public static Machine again(Request request, Machine known) {
+    Config config = request.config();
+    NodeChoices asked = config.node();
+    NodeChoices had = known.node();
+    refuseNodeChoices(known.role(), asked);
+    if (request.noNode()) {
+      keep("role", known.role(), Role.SERVER_WITHOUT_NODE);
+    }
+    request.name().ifPresent(name -> keep("node name", known.name(), name));
+    config.podRange().ifPresent(range -> keep("podRange", known.network().pods(), range));
+    config
+        .serviceRange()
+        .ifPresent(range -> keep("serviceRange", known.network().services(), range));
+    config.domain().ifPresent(domain -> keep("clusterDomain", known.network().domain(), domain));
+    asked
+        .runtimeSocket()
+        .ifPresent(
+            socket ->
+                keep(
+                    "runtime",
+                    had.runtimeSocket().map(Path::toString).orElse("its own containerd"),
+                    socket.toString()));
+    if ((!asked.labels().isEmpty() && !asked.labels().equals(had.labels()))
+        || (!asked.taints().isEmpty() && !asked.taints().equals(had.taints()))) {
+      throw new Problem(
+          "fixed-at-first-start",
+          "The labels and taints of a config file count only at the first start, and these differ from those",
+          "Take them out of the file, and use `kubectl label node` or `kubectl taint node`.");
+    }
+    return new Machine(
+        known.role(),
+        known.name(),
+        known.layout(),
+        known.network(),
+        request.nodeIp().or(known::nodeIp),
+        request.publicAddress().or(known::publicAddress),
+        new NodeChoices(
+            had.labels(),
+            had.taints(),
+            asked.reserved().isEmpty() ? had.reserved() : asked.reserved(),
+            had.runtimeSocket()));
+  }
+
+  static void keep(String what, Object known, Object asked) {
+    if (!known.equals(asked)) {
+      throw new Problem(
+          "fixed-at-first-start",
+          "This machine's "
+              + what
+              + " has been "
+              + known
+              + " since its first start, and cannot become "
+              + asked,
+          "Leave that option out, or delete the cluster with `kemudi reset --yes` and start anew.");
+    }
+  }
+
+  private static void refuseNodeChoices(Role role, NodeChoices choices) {
+    if (!role.runsPods() && !choices.equals(NodeChoices.NONE)) {
+      throw new Problem(
+          "bad-config",
+          "With --no-node there is no node for labels, taints, reserved or runtimeSocket to apply to",
+          "Take them out of the config file.");
+    }
+  }
+
+  private static String nodeName(String name) {
+    // The name is also the value of the label kubernetes.io/hostname.
+    if (!NameRule.DNS_SUBDOMAIN.accepts(name) || !NameRule.LABEL_VALUE.accepts(name)) {
+      throw new Problem(
+          "bad-node-name",
+          "\"" + name + "\" cannot name a node",
+          "Give --node-name up to 63 lower-case letters, digits, dots and dashes.");
+    }
+    return name;
+  }
+
+  private static void claim(String key, Cidr range, List<Cidr> taken) {
+    Optional<Cidr> clash = taken.stream().filter(range::overlaps).findFirst();
+    if (clash.isPresent()) {
+      throw new Problem(
+          "range-overlaps",
+          key + " " + range + " overlaps " + clash.get() + ", which is in use on this machine",
+          "Choose another range, or leave it out and a free one is picked.");
+    }
+    taken.add(range);
+  }
+
+  private static Cidr firstFree(String key, List<Cidr> candidates, List<Cidr> taken) {
+    return candidates.stream()
+        .filter(range -> taken.stream().noneMatch(range::overlaps))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new Problem(
+                    "range-overlaps",
+                    "Every range that kemudi would pick overlaps this machine's routes",
+                    "Set " + key + " to a free range in a file for --config."));
+  }
+}

@@ -1,0 +1,134 @@
+package kemudi.app.machine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import kemudi.model.host.Layout;
+import kemudi.model.lifecycle.Problem;
+import kemudi.model.net.IpAddress;
+import kemudi.model.net.Ports;
+import kemudi.node.NodeAgent;
+import kemudi.node.context.Needs;
+
+/// The checks that come before a start. Each throws a [Problem], and none changes anything.
+public final class Preflight {
+  private Preflight() {}
+
+  public static void requireRoot(String command) {
+    try {
+      if (Files.readAllLines(Path.of("/proc/self/status")).stream()
+          .noneMatch(line -> line.matches("Uid:\\s+\\d+\\s+0\\s.*"))) {
+        throw new Problem(
+            "not-root", "`kemudi " + command + "` must be run as root", "Run it again with sudo.");
+      }
+    } catch (IOException e) {
+      throw new Problem(
+          "not-linux",
+          "kemudi runs on Linux with /proc mounted",
+          "Use a Linux machine or virtual machine.",
+          e);
+    }
+  }
+
+  /// The programs and ports that a machine's role calls for.
+  public static Needs needs(Machine machine) {
+    Needs server =
+        new Needs(
+            List.of(Needs.Tool.of("util-linux", "setsid")),
+            List.of(new Needs.Port(Ports.API, "the API")));
+    if (!machine.role().runsPods()) {
+      return server;
+    }
+    boolean ownRuntime = machine.node().runtimeSocket().isEmpty();
+    Needs node = NodeAgent.needs();
+    return server.and(
+        new Needs(
+            node.tools().stream()
+                .filter(
+                    tool ->
+                        ownRuntime || !List.of("containerd", "runc").contains(tool.debianPackage()))
+                .toList(),
+            node.ports()));
+  }
+
+  public static void checkPorts(List<Needs.Port> ports) {
+    for (Needs.Port port : ports) {
+      Optional<String> holder = Listeners.holder(port.number());
+      if (holder.isPresent()) {
+        throw new Problem(
+            "port-in-use",
+            "Port "
+                + port.number()
+                + ", which "
+                + port.purpose()
+                + " needs, is in use by "
+                + holder.get(),
+            "Stop that program or move it to another port, then try again.");
+      }
+    }
+  }
+
+  /// Checks the machine's folders, address and outside runtime.
+  public static void check(Machine machine) {
+    Layout layout = machine.layout();
+    Stream.of(layout.data(), layout.config(), layout.run(), layout.logs())
+        .forEach(Preflight::checkWritable);
+    List<IpAddress> own = HostNetwork.addresses();
+    if (machine.nodeIp().filter(address -> !own.contains(address)).isPresent()) {
+      throw new Problem(
+          "bad-node-ip",
+          "The node's address "
+              + machine.address()
+              + " is not one of this machine's, which are "
+              + own,
+          "Give one of those to --node-ip; an address in front of NAT goes to --public-address.");
+    }
+    if (machine.role().runsPods() && machine.address().inet().isLoopbackAddress()) {
+      throw new Problem(
+          "no-address",
+          "A node needs an IPv4 address other than loopback, at which its pods can reach it",
+          "Connect this machine to a network, or name an address with --node-ip.");
+    }
+    Optional<Path> socket = machine.node().runtimeSocket();
+    if (socket.isPresent() && !Files.exists(socket.get())) {
+      throw new Problem(
+          "runtime-missing",
+          "There is no runtime socket at " + socket.get(),
+          "Start that runtime, or mend runtimeSocket in the config file.");
+    }
+  }
+
+  static void checkWritable(Path folder) {
+    Path nearest = folder;
+    while (!Files.exists(nearest, LinkOption.NOFOLLOW_LINKS)) {
+      nearest = requireNonNull(nearest.getParent());
+    }
+    String why = "";
+    if (!Files.isDirectory(nearest)) {
+      why = "is not a folder";
+    } else if (!Files.isWritable(nearest)
+        || nearest.startsWith("/proc")
+        || nearest.startsWith("/sys")) {
+      why = "is read-only";
+    } else if (nearest.toFile().getFreeSpace() == 0 && nearest.toFile().getTotalSpace() > 0) {
+      why = "is on a full disk";
+    }
+    if (!why.isEmpty()) {
+      throw new Problem(
+          "folder-unwritable",
+          "Cannot write to "
+              + folder
+              + ", because "
+              + (nearest.equals(folder) ? "it" : nearest)
+              + " "
+              + why,
+          "Make it writable; data can also go elsewhere with --data-dir.");
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package kemudi.app.training;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import kemudi.app.cli.Kemudi;
+import kemudi.app.cli.Terminal;
+import kemudi.app.daemon.Parts;
+import kemudi.app.daemon.Question;
+import kemudi.app.login.Home;
+import kemudi.app.login.Kubeconfig;
+import kemudi.app.login.Logins;
+import kemudi.app.machine.Config;
+import kemudi.app.machine.Machine;
+import kemudi.app.machine.MachineFiles;
+import kemudi.app.machine.Preflight;
+import kemudi.app.machine.Request;
+import kemudi.model.host.Layout;
+import kemudi.model.host.SafeFiles;
+import kemudi.model.net.IpAddress;
+import kemudi.node.context.Needs;
+
+/// Runs a real server on loopback in a temporary folder, and the commands that change nothing. It
+/// needs no root.
+public final class TrainingRun {
+  private TrainingRun() {}
+
+  public static void main(String[] arguments) throws IOException {
+    Path folder = Files.createTempDirectory("kemudi-training");
+    try {
+      run(Layout.under(folder));
+    } finally {
+      SafeFiles.deleteTree(folder);
+    }
+    System.exit(0);
+  }
+
+  static void run(Layout layout) throws IOException {
+    PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
+    for (String command :
+        List.of("--help", "version", "status -o json", "up --yes --store etcd", "up --nothing")) {
+      Kemudi.run(
+          layout, new Terminal(nowhere, nowhere, _ -> Optional.empty()), command.split(" ", -1));
+    }
+    MachineFiles files = new MachineFiles(layout);
+    Machine machine =
+        files.plan(
+            new Request(
+                true,
+                Optional.of("training"),
+                Optional.of(IpAddress.LOOPBACK),
+                Optional.empty(),
+                Optional.empty(),
+                Config.NONE));
+    Preflight.check(machine);
+    Preflight.checkPorts(List.of(new Needs.Port(0, "nothing")));
+    files.save(machine);
+    try (Parts parts = new Parts(files.find().orElseThrow(), IpAddress.LOOPBACK, 0, _ -> {})) {
+      parts.start();
+      parts.answer(Question.READY, "", _ -> {});
+      Kubeconfig admin = Kubeconfig.read(Kubeconfig.adminFile(layout));
+      new Logins(layout, _ -> {}).add(new Home(layout.run()), admin, "token");
+      TypicalRequests.send(admin);
+      parts.answer(Question.STATUS, "", _ -> {});
+    }
+    loadOwnClasses();
+  }
+
+  /// A node cannot run here, as it would change the machine; its classes can still be loaded.
+  private static void loadOwnClasses() throws IOException {
+    String classPath = System.getProperty("java.class.path");
+    if (!Files.isRegularFile(Path.of(classPath))) {
+      return;
+    }
+    try (java.util.jar.JarFile jar = new java.util.jar.JarFile(classPath)) {
+      jar.stream()
+          .map(java.util.jar.JarEntry::getName)
+          .filter(name -> name.matches("(kemudi/(node|app)|io/vertx/grpc)/.*\\.class"))
+          .forEach(
+              name -> load(name.substring(0, name.length() - ".class".length()).replace('/', '.')));
+    }
+  }
+
+  private static void load(String name) {
+    try {
+      Class.forName(name, false, TrainingRun.class.getClassLoader());
+    } catch (ClassNotFoundException | LinkageError _) {
+      // It needs an optional library, so no real start loads it either.
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package kemudi.e2e.harness;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.IntStream;
+
+/// Throwaway hosts on a network with no way out: see `scripts/testnet`.
+public final class Testnet implements AutoCloseable {
+  private static final String FOLDER = requireNonNullElse(System.getenv("TESTNET_DIR"), "/var/tmp/kemudi-e2e");
+
+  private final String name = "e2e-" + UUID.randomUUID().toString().substring(0, 8);
+  private final Thread onExit = new Thread(this::down);
+  private final int size;
+
+  /// Makes hosts 1 to `size`, and host 0, which is their switch.
+  public Testnet(int size) {
+    this.size = size;
+    Runtime.getRuntime().addShutdownHook(onExit);
+    Run.of(command("up"), "", Integer.toString(size)).output();
+  }
+
+  public Host host(int number) { return new Host(this, number); }
+
+  /// A host that is no node, from which to call as a stranger would.
+  public Host outside() { return host(0); }
+
+  public void unplug(Host host) { Run.of(command("cut"), "", Integer.toString(host.number())).output(); }
+
+  public void replug(Host host) { Run.of(command("heal"), "", Integer.toString(host.number())).output(); }
+
+  List<String> command(String verb) {
+    return List.of("env", "TESTNET_DIR=" + FOLDER, Checkout.ROOT.resolve("scripts/testnet").toString(), verb, name);
+  }
+
+  /// The end of every log that kemudi has written on these hosts.
+  String logs() {
+    return IntStream.rangeClosed(1, size)
+        .mapToObj(number -> host(number).sh("tail -v -n 60 /var/log/kemudi/*.log | cut -c 1-1500").out())
+        .collect(joining());
+  }
+
+  private void down() { Run.of(command("down"), "").output(); }
+
+  @Override
+  public void close() {
+    down();
+    Runtime.getRuntime().removeShutdownHook(onExit);
+  }
+}
