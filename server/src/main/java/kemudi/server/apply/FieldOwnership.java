@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import kemudi.model.client.ApiException;
+import kemudi.model.json.Json;
 import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonObject;
 import kemudi.model.json.JsonReader;
@@ -29,6 +30,10 @@ public final class FieldOwnership {
                 ".": {}, "f:name": {}, "f:namespace": {}, "f:uid": {}, "f:resourceVersion": {},
                 "f:generation": {}, "f:creationTimestamp": {}, "f:selfLink": {}, "f:managedFields": {}}}
               """));
+
+  /// A field's entry lies deeper than the field, and must still be readable inside a list or a
+  /// review.
+  private static final int MAX_FIELD_DEPTH = Json.MAX_DEPTH - 10;
 
   /// The entries with which a client asks to forget all owners.
   private static final JsonArray RESET = JsonArray.of(JsonObject.EMPTY);
@@ -149,6 +154,10 @@ public final class FieldOwnership {
   }
 
   private FieldSet ownable(FieldSet fields) {
+    if (fields.depth() > MAX_FIELD_DEPTH) {
+      throw ApiException.badRequest(
+          "the object's fields nest deeper than the limit of " + MAX_FIELD_DEPTH + " levels");
+    }
     Set<String> kept =
         subresource.equals("status")
             ? KEPT_FROM_STATUS.getOrDefault(type.name(), Set.of())

@@ -58,6 +58,16 @@ record FieldSet(@Nullable JsonObject tree) {
     return tree != null && tree.get(step) instanceof JsonObject child ? new FieldSet(child) : NONE;
   }
 
+  /// How many steps its longest path has.
+  int depth() {
+    JsonObject steps = toFieldsV1();
+    int deepest = 0;
+    for (int i = 0; i < steps.size(); i++) {
+      deepest = Math.max(deepest, 1 + new FieldSet((JsonObject) steps.valueAt(i)).depth());
+    }
+    return deepest;
+  }
+
   FieldSet union(FieldSet other) {
     if (isEmpty() || other.isEmpty()) {
       return isEmpty() ? other : this;

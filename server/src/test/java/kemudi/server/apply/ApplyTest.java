@@ -8,7 +8,9 @@ import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.core.Pod;
 import kemudi.model.client.ApiException;
 import kemudi.model.json.Json;
+import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonObject;
+import kemudi.model.json.JsonReader;
 import kemudi.model.json.JsonTrees;
 import kemudi.model.json.YamlReader;
 import kemudi.model.object.ResourceType;
@@ -171,6 +173,18 @@ class ApplyTest {
     assertThat(thing.apply("one", "{}").live().object("spec")).isEqualTo(yaml("a: {c: 2}"));
   }
 
+  @Test
+  void refusesFieldsSoDeepThatTheirEntriesCouldNotBeReadBack() {
+    String deepest = "{a: ".repeat(190) + "1" + "}".repeat(190);
+    JsonObject listed =
+        JsonObject.of("items", JsonArray.of(schemaless().apply("m", deepest).live()));
+    assertThat(JsonReader.read(listed.toString())).isEqualTo(listed);
+    assertThatThrownBy(() -> schemaless().apply("m", "a: " + deepest))
+        .hasMessageContaining("limit of 190");
+    assertThatThrownBy(() -> schemaless().update("m", "a: " + deepest))
+        .hasMessageContaining("limit of 190");
+  }
+
   @Provide
   Arbitrary<JsonObject> pods() {
     Schema.Struct spec = BuiltInSchemas.named("io.k8s.api.core.v1.PodSpec");
@@ -180,7 +194,7 @@ class ApplyTest {
   }
 
   @Property
-  void aLoneApplierGetsWhatItLastStated(
+  void anApplierOwnsOnlyWhatItLastStatedAndRepeatingItChangesNothing(
       @ForAll("pods") JsonObject first, @ForAll("pods") JsonObject second) {
     Writes twice = new Writes(Pod.TYPE).apply("m", first, false).apply("m", second, false);
     Writes once = new Writes(Pod.TYPE).apply("m", second, false);
