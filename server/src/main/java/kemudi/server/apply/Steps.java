@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import kemudi.model.json.Json;
 import kemudi.model.json.JsonArray;
+import kemudi.model.json.JsonNull;
 import kemudi.model.json.JsonObject;
 import kemudi.model.json.JsonReader;
 import kemudi.model.json.JsonWriter;
@@ -43,9 +44,24 @@ final class Steps {
     JsonObject keys = JsonObject.EMPTY;
     for (String key : list.keys()) {
       Json value = item.at(key);
-      keys = keys.with(key, value == null ? defaultOf(list.items(), key) : value);
+      keys =
+          keys.with(
+              key,
+              value == null || isUnset(value, list.items(), key)
+                  ? defaultOf(list.items(), key)
+                  : value);
     }
     return keys;
+  }
+
+  /// Whether a value that was given is stored as its field's default, as `protocol: ""` is. Under
+  /// its own spelling the item would never be found again, and each apply would add another.
+  private static boolean isUnset(Json value, Schema item, String key) {
+    Schema.Field field = item instanceof Schema.Struct struct ? struct.field(key) : null;
+    return field != null
+        && field.defaultValue() != null
+        && (value == JsonNull.NULL
+            || (field.presence() == Presence.OMIT_EMPTY && value.equals(Json.of(""))));
   }
 
   private static @Nullable Json defaultOf(Schema item, String key) {

@@ -23,6 +23,7 @@ import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ApplyTest {
   private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
@@ -92,6 +93,15 @@ class ApplyTest {
         .isInstanceOfSatisfying(
             ApiException.class,
             e -> assertThat(e.isConflict() && e.hasCause("FieldManagerConflict")).isTrue());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"''", "null"})
+  void aBlankProtocolIsTheSamePortEachTime(String protocol) {
+    String config =
+        "spec: {containers: [{name: a, ports: [{containerPort: 1, protocol: " + protocol + "}]}]}";
+    JsonObject first = pod.apply("m", config).live().object("spec");
+    assertThat(pod.apply("m", config).live().object("spec")).isEqualTo(first);
   }
 
   @Test
