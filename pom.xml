@@ -159,7 +159,6 @@
             <properties>
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 5m
-                jqwik.seeds.default = 134
                 jqwik.tries.default = 300
                 jqwik.database =
                 jqwik.reporting.onlyfailures = true
