@@ -8,6 +8,7 @@ import java.util.List;
 public final class Checkout {
   /// Surefire runs a module's tests in the module's folder.
   public static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+
   public static final Path LAUNCHER = ROOT.resolve("kemudi");
 
   private Checkout() {}

@@ -10,19 +10,30 @@ public record Cluster(Testnet testnet) {
   /// Runs `up` with these options, and pushes [#BUSYBOX].
   public static Cluster start(Testnet testnet, String... options) {
     Cluster cluster = new Cluster(testnet);
-    cluster.server().kemudi(Stream.concat(Stream.of("up"), Stream.of(options)).toArray(String[]::new)).output();
+    cluster
+        .server()
+        .kemudi(Stream.concat(Stream.of("up"), Stream.of(options)).toArray(String[]::new))
+        .output();
     cluster.server().pushBusybox(BUSYBOX);
     return cluster;
   }
 
-  public Host server() { return testnet.host(1); }
+  public Host server() {
+    return testnet.host(1);
+  }
 
-  public Host outside() { return testnet.outside(); }
+  public Host outside() {
+    return testnet.outside();
+  }
 
-  /// kubectl in the namespace `default`. On the shared cluster, go on with [Kubectl#inNewNamespace].
-  public Kubectl kubectl() { return server().kubectl(); }
+  /// kubectl in the namespace `default`. On the shared cluster, go on with
+  /// [Kubectl#inNewNamespace].
+  public Kubectl kubectl() {
+    return server().kubectl();
+  }
 
-  /// A Deployment whose pods answer on port 8080 with their own names, and its NodePort Service on port 80.
+  /// A Deployment whose pods answer on port 8080 with their own names, and its NodePort Service on
+  /// port 80.
   public static String webApp(String name, int replicas) {
     return """
         apiVersion: apps/v1
@@ -48,6 +59,7 @@ public record Cluster(Testnet testnet) {
           type: NodePort
           selector: {app: %1$s}
           ports: [{port: 80, targetPort: http}]
-        """.formatted(name, replicas, BUSYBOX);
+        """
+        .formatted(name, replicas, BUSYBOX);
   }
 }

@@ -13,6 +13,10 @@ public final class Eventually {
   }
 
   public static void eventually(Duration limit, ThrowingRunnable assertions) {
-    Awaitility.await().atMost(limit).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(200)).untilAsserted(assertions);
+    Awaitility.await()
+        .atMost(limit)
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(200))
+        .untilAsserted(assertions);
   }
 }

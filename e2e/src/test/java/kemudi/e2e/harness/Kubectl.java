@@ -12,18 +12,32 @@ import kemudi.model.object.ResourceType;
 /// @param prefix the words that run a command where the cluster can be reached
 public record Kubectl(List<String> prefix, String kubeconfig, String namespace) {
   /// Runs kubectl and returns its output. Fails the test if it fails.
-  public String run(String... words) { return attempt(words).output(); }
-
-  public Run attempt(String... words) { return attemptWithInput("", words); }
-
-  public Run attemptWithInput(String input, String... words) {
-    return Run.of(Stream.concat(prefix.stream(), Stream.of("kubectl", "--kubeconfig", kubeconfig, "--namespace", namespace)).toList(), input, words);
+  public String run(String... words) {
+    return attempt(words).output();
   }
 
-  public String apply(String manifests) { return attemptWithInput(manifests, "apply", "-f", "-").output(); }
+  public Run attempt(String... words) {
+    return attemptWithInput("", words);
+  }
+
+  public Run attemptWithInput(String input, String... words) {
+    return Run.of(
+        Stream.concat(
+                prefix.stream(),
+                Stream.of("kubectl", "--kubeconfig", kubeconfig, "--namespace", namespace))
+            .toList(),
+        input,
+        words);
+  }
+
+  public String apply(String manifests) {
+    return attemptWithInput(manifests, "apply", "-f", "-").output();
+  }
 
   /// A JSONPath such as `{.status.phase}` of an object such as `pod/web`.
-  public String field(String object, String path) { return run("get", object, "-o", "jsonpath=" + path); }
+  public String field(String object, String path) {
+    return run("get", object, "-o", "jsonpath=" + path);
+  }
 
   public <T extends Resource<T>> T get(ResourceType<T> type, String name) {
     return type.view(JsonReader.readObject(run("get", type.groupResource(), name, "-o", "json")));
@@ -31,13 +45,23 @@ public record Kubectl(List<String> prefix, String kubeconfig, String namespace) 
 
   /// The objects that a label selector picks; all of them for "".
   public <T extends Resource<T>> List<T> list(ResourceType<T> type, String selector) {
-    return JsonReader.readObject(run("get", type.groupResource(), "--selector=" + selector, "-o", "json")).array("items").objects().stream().map(type::view).toList();
+    return JsonReader.readObject(
+            run("get", type.groupResource(), "--selector=" + selector, "-o", "json"))
+        .array("items")
+        .objects()
+        .stream()
+        .map(type::view)
+        .toList();
   }
 
   /// Waits for a rollout such as that of `deployment/web`.
-  public void awaitRollout(String object) { run("rollout", "status", object, "--timeout=120s"); }
+  public void awaitRollout(String object) {
+    run("rollout", "status", object, "--timeout=120s");
+  }
 
-  public Kubectl in(String other) { return new Kubectl(prefix, kubeconfig, other); }
+  public Kubectl in(String other) {
+    return new Kubectl(prefix, kubeconfig, other);
+  }
 
   /// Makes a namespace with a name of its own, and returns once pods can be made in it.
   public Kubectl inNewNamespace() {

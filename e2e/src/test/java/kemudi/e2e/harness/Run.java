@@ -13,10 +13,13 @@ public record Run(List<String> command, int exitCode, String out, String err) {
   }
 
   static Run of(List<String> prefix, String input, String... words) {
-    return of(Stream.concat(prefix.stream(), Stream.of(words)).toList(), input, Duration.ofMinutes(3));
+    return of(
+        Stream.concat(prefix.stream(), Stream.of(words)).toList(), input, Duration.ofMinutes(3));
   }
 
-  public boolean succeeded() { return exitCode == 0; }
+  public boolean succeeded() {
+    return exitCode == 0;
+  }
 
   /// Its standard output, stripped. Fails the test if the command failed.
   public String output() {

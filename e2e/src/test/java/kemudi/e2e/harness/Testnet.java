@@ -9,7 +9,8 @@ import java.util.stream.IntStream;
 
 /// Throwaway hosts on a network with no way out: see `scripts/testnet`.
 public final class Testnet implements AutoCloseable {
-  private static final String FOLDER = requireNonNullElse(System.getenv("TESTNET_DIR"), "/var/tmp/kemudi-e2e");
+  private static final String FOLDER =
+      requireNonNullElse(System.getenv("TESTNET_DIR"), "/var/tmp/kemudi-e2e");
 
   private final String name = "e2e-" + UUID.randomUUID().toString().substring(0, 8);
   private final Thread onExit = new Thread(this::down);
@@ -22,27 +23,43 @@ public final class Testnet implements AutoCloseable {
     Run.of(command("up"), "", Integer.toString(size)).output();
   }
 
-  public Host host(int number) { return new Host(this, number); }
+  public Host host(int number) {
+    return new Host(this, number);
+  }
 
   /// A host that is no node, from which to call as a stranger would.
-  public Host outside() { return host(0); }
+  public Host outside() {
+    return host(0);
+  }
 
-  public void unplug(Host host) { Run.of(command("cut"), "", Integer.toString(host.number())).output(); }
+  public void unplug(Host host) {
+    Run.of(command("cut"), "", Integer.toString(host.number())).output();
+  }
 
-  public void replug(Host host) { Run.of(command("heal"), "", Integer.toString(host.number())).output(); }
+  public void replug(Host host) {
+    Run.of(command("heal"), "", Integer.toString(host.number())).output();
+  }
 
   List<String> command(String verb) {
-    return List.of("env", "TESTNET_DIR=" + FOLDER, Checkout.ROOT.resolve("scripts/testnet").toString(), verb, name);
+    return List.of(
+        "env",
+        "TESTNET_DIR=" + FOLDER,
+        Checkout.ROOT.resolve("scripts/testnet").toString(),
+        verb,
+        name);
   }
 
   /// The end of every log that kemudi has written on these hosts.
   String logs() {
     return IntStream.rangeClosed(1, size)
-        .mapToObj(number -> host(number).sh("tail -v -n 60 /var/log/kemudi/*.log | cut -c 1-1500").out())
+        .mapToObj(
+            number -> host(number).sh("tail -v -n 60 /var/log/kemudi/*.log | cut -c 1-1500").out())
         .collect(joining());
   }
 
-  private void down() { Run.of(command("down"), "").output(); }
+  private void down() {
+    Run.of(command("down"), "").output();
+  }
 
   @Override
   public void close() {
