@@ -5,6 +5,7 @@ import java.util.List;
 import kemudi.server.context.ServerContext;
 import kemudi.server.kinds.apps.AppsKinds;
 import kemudi.server.kinds.core.CoreKinds;
+import kemudi.server.kinds.networking.NetworkPolicyRules;
 import kemudi.server.kinds.node.NodeKinds;
 import kemudi.server.kinds.pod.PodKinds;
 import kemudi.server.kinds.service.ServiceKinds;
@@ -24,6 +25,7 @@ public final class BuiltInKinds {
     kinds.addAll(PodKinds.all(context, List.of(PodLogs.subresource(agents))));
     kinds.addAll(ServiceKinds.all(context));
     kinds.addAll(AppsKinds.all());
+    kinds.add(new NetworkPolicyRules());
     return kinds;
   }
 }
