@@ -21,6 +21,7 @@ import kemudi.model.pki.Identity;
 import kemudi.model.pki.Subject;
 import kemudi.server.admission.Admission;
 import kemudi.server.admission.namespace.NamespaceLifecycle;
+import kemudi.server.aggregation.Aggregator;
 import kemudi.server.api.Api;
 import kemudi.server.api.Guards;
 import kemudi.server.api.Kinds;
@@ -36,6 +37,7 @@ import kemudi.server.http.OpenApiRoute;
 import kemudi.server.http.ResourceRoute;
 import kemudi.server.http.Route;
 import kemudi.server.kinds.BuiltInKinds;
+import kemudi.server.kinds.apiregistration.ApiServiceRules;
 import kemudi.server.openapi.OpenApi;
 import kemudi.server.scheduler.Scheduler;
 import kemudi.server.store.SqliteStore;
@@ -50,6 +52,7 @@ public final class ControlPlane implements Component {
   private final Api api;
   private final ServerContext context;
   private final AccessControl access;
+  private final Aggregator aggregator;
   private volatile int port;
 
   /// Opens the certificate authority in the data folder, or makes one there.
@@ -64,6 +67,7 @@ public final class ControlPlane implements Component {
     context =
         new ServerContext(config, authority, client, new Informers(client), timers, random, vertx);
     access = new AccessControl(context, store);
+    aggregator = new Aggregator(context, kinds);
   }
 
   /// A client in this process. The agent names it in `managedFields`.
@@ -84,6 +88,7 @@ public final class ControlPlane implements Component {
   public void start() {
     startApi();
     access.controllers().forEach(parts::start);
+    aggregator.controllers().forEach(parts::start);
     parts.start(
         new Controllers(contextFor("kube-controller-manager"), new CollectableKinds(kinds)));
     parts.start(new Scheduler(contextFor("kube-scheduler")));
@@ -99,6 +104,7 @@ public final class ControlPlane implements Component {
     parts.start(store);
     kinds.add(BuiltInKinds.all(context, parts.own(new NodeAgents(context))));
     kinds.add(access.kinds());
+    kinds.add(List.of(new ApiServiceRules()));
     List<Admission> admission = new ArrayList<>();
     admission.add(new NamespaceLifecycle(context.client()));
     admission.addAll(access.admission());
@@ -108,10 +114,11 @@ public final class ControlPlane implements Component {
     Supplier<String> address = () -> context.config().address() + ":" + port;
     List<Route> routes =
         List.of(
+            parts.start(aggregator),
             new ResourceRoute(api, context.timers()),
-            new DiscoveryRoute(kinds, address),
+            new DiscoveryRoute(kinds, aggregator::groups, address),
             access.openIdRoute(address),
-            new OpenApiRoute(new OpenApi(kinds::all)),
+            new OpenApiRoute(new OpenApi(kinds::all, aggregator::openApiDocuments)),
             new HealthRoute());
     port = parts.start(listener(new ApiHandler(api, access.authenticator(), routes))).port();
   }

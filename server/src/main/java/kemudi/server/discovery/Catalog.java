@@ -25,11 +25,11 @@ import kemudi.server.rules.Subresource;
 import kemudi.server.rules.Traits;
 
 /// Describes the served kinds as aggregated discovery does.
-final class Catalog {
+public final class Catalog {
   private static final Pattern VERSION = Pattern.compile("v(\\d{1,9})(?:(alpha|beta)(\\d{1,9}))?");
 
   /// Kubernetes' order of preference: stable before beta before alpha, and newer before older.
-  static final Comparator<String> PREFERRED_FIRST =
+  public static final Comparator<String> PREFERRED_FIRST =
       Comparator.comparing(Catalog::rank, Arrays::compare).thenComparing(Comparator.naturalOrder());
 
   private Catalog() {}
@@ -51,6 +51,22 @@ final class Catalog {
                     .withVersions(
                         group.getValue().entrySet().stream().map(Catalog::version).toList()))
         .toList();
+  }
+
+  /// Adds the groups that other servers serve. Where both have a version, theirs is the one in use.
+  static List<APIGroupDiscovery> joined(
+      List<APIGroupDiscovery> local, List<APIGroupDiscovery> others) {
+    Map<String, APIGroupDiscovery> groups = new LinkedHashMap<>();
+    local.forEach(group -> groups.put(group.metadata().name(), group));
+    others.forEach(group -> groups.merge(group.metadata().name(), group, Catalog::joined));
+    return List.copyOf(groups.values());
+  }
+
+  private static APIGroupDiscovery joined(APIGroupDiscovery local, APIGroupDiscovery other) {
+    Map<String, APIVersionDiscovery> versions = new TreeMap<>(PREFERRED_FIRST);
+    local.versions().forEach(version -> versions.put(version.version(), version));
+    other.versions().forEach(version -> versions.put(version.version(), version));
+    return local.withVersions(List.copyOf(versions.values()));
   }
 
   private static APIVersionDiscovery version(

@@ -24,9 +24,14 @@ public final class DiscoveryRoute implements Route {
       "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList";
 
   private final Kinds kinds;
+  private final Supplier<List<APIGroupDiscovery>> servedElsewhere;
   private final Supplier<String> serverAddress;
 
-  public DiscoveryRoute(Kinds kinds, Supplier<String> serverAddress) {
+  public DiscoveryRoute(
+      Kinds kinds,
+      Supplier<List<APIGroupDiscovery>> servedElsewhere,
+      Supplier<String> serverAddress) {
+    this.servedElsewhere = servedElsewhere;
     this.kinds = kinds;
     this.serverAddress = serverAddress;
   }
@@ -41,7 +46,7 @@ public final class DiscoveryRoute implements Route {
     }
     boolean core = path.getFirst().equals("api");
     boolean withHidden = path.size() == 3 || seesHiddenKinds(exchange);
-    List<APIGroupDiscovery> groups =
+    List<APIGroupDiscovery> local =
         Catalog.of(
             kinds.all().stream()
                 .filter(
@@ -49,6 +54,7 @@ public final class DiscoveryRoute implements Route {
                         kind.type().group().isEmpty() == core
                             && (withHidden || !kind.traits().has(Trait.HIDDEN)))
                 .toList());
+    List<APIGroupDiscovery> groups = core ? local : Catalog.joined(local, servedElsewhere.get());
     if (path.size() == 1 && wantsAggregated(exchange)) {
       Replies.json(
           exchange,

@@ -45,6 +45,7 @@ public final class OpenApi {
   private record Written(String source, String tag, SoftReference<byte[]> bytes) {}
 
   private final Supplier<? extends Collection<? extends KindRules<?>>> served;
+  private final Supplier<Map<String, String>> servedElsewhere;
   private final Map<String, Written> written = new ConcurrentHashMap<>();
 
   /// Held while a document is written, so that a crowd of clients costs one run.
@@ -56,7 +57,15 @@ public final class OpenApi {
 
   /// Takes the kinds that are served at the moment of asking.
   public OpenApi(Supplier<? extends Collection<? extends KindRules<?>>> served) {
+    this(served, Map::of);
+  }
+
+  /// Also takes the URLs of other servers' version 3 documents, by their keys in the index.
+  public OpenApi(
+      Supplier<? extends Collection<? extends KindRules<?>>> served,
+      Supplier<Map<String, String>> servedElsewhere) {
     this.served = served;
+    this.servedElsewhere = servedElsewhere;
   }
 
   /// Replies to a request, or throws an [ApiException] before it has begun to.
@@ -107,6 +116,9 @@ public final class OpenApi {
             paths.put(
                 path.substring(V3.length() + 1),
                 JsonObject.of("serverRelativeURL", path + "?hash=" + fingerprint(kinds))));
+    servedElsewhere
+        .get()
+        .forEach((path, url) -> paths.put(path, JsonObject.of("serverRelativeURL", url)));
     return JsonObject.of("paths", paths.build());
   }
 

@@ -1,0 +1,119 @@
+package kemudi.model.http;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
+
+import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
+import io.vertx.core.Promise;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.impl.http1.Http1ServerConnection;
+import io.vertx.core.net.NetSocket;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/// Turns an HTTP connection into a stream of bytes, at either end. Vert.x offers that only for a
+/// GET, and SPDY upgrades a POST, so this is the one class that reaches into its internals.
+public final class Upgrades {
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final int MOST_ANSWER_BYTES = 256 << 10;
+  private static final String BLANK_LINE = "\r\n\r\n";
+  private static final Pattern STATUS_LINE = Pattern.compile("HTTP/1\\.[01] (\\d{3}).*");
+
+  /// A server's answer to an upgrade.
+  ///
+  /// @param rest after a 101, what has already come of the stream; otherwise the body, if its
+  ///   length was declared
+  public record Answer(int status, MultiMap headers, Buffer rest) {}
+
+  private Upgrades() {}
+
+  public static boolean isAskedFor(Exchange exchange) {
+    return !exchange.header("Upgrade").isEmpty()
+        && exchange.raw().connection() instanceof Http1ServerConnection;
+  }
+
+  /// Replies 101 with these headers to a request that [#isAskedFor] it. The socket comes paused,
+  /// and the caller closes it.
+  public static NetSocket accept(Exchange exchange, MultiMap headers) throws IOException {
+    Buffer head = head("HTTP/1.1 101 Switching Protocols", headers);
+    exchange.raw().response().setStatusCode(101); // so that nothing else replies
+    Future<NetSocket> taken = ((Http1ServerConnection) exchange.raw().connection()).netSocket();
+    NetSocket socket = Futures.await(taken, PATIENCE).pause();
+    Futures.await(socket.write(head), PATIENCE);
+    return socket;
+  }
+
+  /// Asks for an upgrade on a new connection, and leaves it paused. Unless the answer is 101, close
+  /// it: whoever got to write on it next would speak with this side's credentials.
+  public static Answer ask(NetSocket socket, String method, String target, MultiMap headers)
+      throws IOException {
+    Promise<Answer> answer = Promise.promise();
+    Buffer heard = Buffer.buffer();
+    socket.endHandler(_ -> answer.tryFail("the connection closed before the answer was whole"));
+    socket.exceptionHandler(answer::tryFail);
+    socket.handler(
+        bytes -> {
+          Optional<Answer> whole = parse(heard.appendBuffer(bytes));
+          if (whole.isPresent()) {
+            socket.pause();
+            answer.tryComplete(whole.get());
+          } else if (heard.length() > MOST_ANSWER_BYTES) {
+            socket.pause();
+            answer.tryFail(
+                "the answer is not HTTP, or is longer than " + MOST_ANSWER_BYTES + " bytes");
+          }
+        });
+    Futures.await(socket.write(head(method + " " + target + " HTTP/1.1", headers)), PATIENCE);
+    return Futures.await(answer.future(), PATIENCE);
+  }
+
+  /// Copies each way until either side has closed and what it sent has been passed on.
+  public static void join(NetSocket one, NetSocket other) throws InterruptedException {
+    CountDownLatch ended = new CountDownLatch(1);
+    one.pipeTo(other).onComplete(_ -> ended.countDown());
+    other.pipeTo(one).onComplete(_ -> ended.countDown());
+    ended.await();
+  }
+
+  private static Optional<Answer> parse(Buffer heard) {
+    String text = heard.toString(ISO_8859_1);
+    int end = text.indexOf(BLANK_LINE);
+    List<String> lines = List.of(text.substring(0, Math.max(end, 0)).split("\r\n", -1));
+    Matcher status = STATUS_LINE.matcher(lines.getFirst());
+    if (!status.matches()) {
+      return Optional.empty();
+    }
+    MultiMap headers = MultiMap.caseInsensitiveMultiMap();
+    lines.stream()
+        .skip(1)
+        .map(line -> line.split(":", 2))
+        .filter(parts -> parts.length == 2)
+        .forEach(parts -> headers.add(parts[0], parts[1].strip()));
+    Buffer rest = heard.getBuffer(end + BLANK_LINE.length(), heard.length());
+    int code = Integer.parseInt(status.group(1));
+    if (code == 101) {
+      return Optional.of(new Answer(code, headers, rest));
+    }
+    String declared = requireNonNullElse(headers.get("Content-Length"), "");
+    int length = declared.matches("\\d{1,9}") ? Integer.parseInt(declared) : 0;
+    return rest.length() < length
+        ? Optional.empty()
+        : Optional.of(new Answer(code, headers, rest.getBuffer(0, length)));
+  }
+
+  private static Buffer head(String firstLine, MultiMap headers) throws IOException {
+    List<String> lines = new ArrayList<>(List.of(firstLine));
+    headers.forEach((name, value) -> lines.add(name + ": " + value));
+    if (lines.stream().anyMatch(line -> line.contains("\r") || line.contains("\n"))) {
+      throw new IOException("a header has a line break");
+    }
+    return Buffer.buffer((String.join("\r\n", lines) + BLANK_LINE).getBytes(ISO_8859_1));
+  }
+}
