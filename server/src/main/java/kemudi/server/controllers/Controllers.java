@@ -34,9 +34,7 @@ public final class Controllers implements Component {
     ObjectGraph graph = new ObjectGraph(context.client(), kinds);
     List<ResourceType<?>> served = kinds.types();
     controllers.add(new Bootstrap(context, served));
-    if (served.contains(ServiceAccount.TYPE)) {
-      controllers.add(new NamespaceFurnisher(context));
-    }
+    controllers.add(new NamespaceFurnisher(context));
     if (served.contains(ReplicationController.TYPE)) {
       controllers.add(ReplicaController.ofReplicationControllers(context));
     }

@@ -69,7 +69,9 @@ public final class EndpointsController implements Component {
           ObjectKey key = requireNonNullElse(after, before).key();
           if (after == null) {
             deletedServices.add(key);
-          }
+} else {
+deletedServices.remove(key);
+}
           queue.add(key);
         });
     endpoints.onChange(changed -> queue.add(changed.key()));
@@ -99,7 +101,6 @@ public final class EndpointsController implements Component {
       removeEndpoints(key); // The slices have an owner, so garbage collection takes them.
       return Next.DONE;
     }
-    deletedServices.remove(key);
     if (PodBackends.selector(service).equals(Selector.NOTHING)) {
       slices.withdraw(key);
     } else if (!service.isDeleting()
@@ -155,15 +156,13 @@ public final class EndpointsController implements Component {
   }
 
   private void removeEndpoints(ObjectKey key) {
-    client
-        .find(Endpoints.TYPE, key)
-        .filter(
-            left ->
-                deletedServices.contains(key)
-                    || "endpoint-controller".equals(left.labels().get(MANAGED_BY)))
+    boolean sawDeletion = deletedServices.contains(key);
+client.find(Endpoints.TYPE, key).filter(left -> sawDeletion || "endpoint-controller".equals(left.labels().get(MANAGED_BY)))
         .filter(_ -> client.find(Service.TYPE, key).isEmpty())
         .ifPresent(client::delete);
-    deletedServices.remove(key);
+if (sawDeletion) {
+deletedServices.remove(key);
+}
   }
 
   private static Optional<String> zone(Node node) {

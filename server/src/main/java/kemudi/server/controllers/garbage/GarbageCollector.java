@@ -2,6 +2,7 @@ package kemudi.server.controllers.garbage;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -36,7 +37,9 @@ import org.slf4j.LoggerFactory;
 public final class GarbageCollector implements Component {
   private static final Logger LOG = LoggerFactory.getLogger(GarbageCollector.class);
 
-  private final Client client;
+  private static final Duration RECHECK = Duration.ofMinutes(1);
+
+private final Client client;
   private final ObjectGraph graph;
   private final WorkQueue<String> queue;
   private final EventRecorder events;
@@ -159,6 +162,10 @@ public final class GarbageCollector implements Component {
               new ObjectKey(type.namespaced() ? dependent.namespace() : "", reference.name()));
       if (!owner.uid().equals(reference.uid())) {
         return Cascade.Owner.GONE;
+      }
+      if (graph.find(owner.uid()).isEmpty()) {
+        // If the graph never comes to know this owner, nothing will tell of its deletion.
+        queue.addAfter(dependent.uid(), RECHECK);
       }
       return Cascade.isWaiting(owner) ? Cascade.Owner.WAITING : Cascade.Owner.PRESENT;
     } catch (ApiException e) {
