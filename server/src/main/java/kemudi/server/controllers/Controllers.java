@@ -3,7 +3,6 @@ package kemudi.server.controllers;
 import java.util.ArrayList;
 import java.util.List;
 import kemudi.model.api.core.ReplicationController;
-import kemudi.model.api.core.ServiceAccount;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.lifecycle.Lifecycle;
 import kemudi.model.object.ResourceType;

@@ -1,8 +1,8 @@
 package kemudi.server.scheduler;
 
-import static kemudi.server.controllers.Samples.pod;
 import static kemudi.server.controllers.Samples.cpu;
 import static kemudi.server.controllers.Samples.node;
+import static kemudi.server.controllers.Samples.pod;
 import static kemudi.server.controllers.Samples.running;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,14 +20,16 @@ class LedgerTest {
 
   @Test
   void decidesByPriorityAndThenByArrival() {
-    List.of(arrival("first", ""), arrival("second", ""), arrival("urgent", "priority: 5")).forEach(pod -> ledger.podChanged(null, pod));
+    List.of(arrival("first", ""), arrival("second", ""), arrival("urgent", "priority: 5"))
+        .forEach(pod -> ledger.podChanged(null, pod));
     assertThat(drain()).containsExactly("urgent waits", "first waits", "second waits");
   }
 
   @Test
   void aFailedBindingGivesItsRoomBack() {
     ledger.nodeChanged(null, node("a"));
-    List.of(arrival("first", cpu("2")), arrival("second", cpu("2"))).forEach(pod -> ledger.podChanged(null, pod));
+    List.of(arrival("first", cpu("2")), arrival("second", cpu("2")))
+        .forEach(pod -> ledger.podChanged(null, pod));
     assertThat(drain()).containsExactly("first a", "second waits");
 
     ledger.unassume("first");
@@ -44,7 +46,8 @@ class LedgerTest {
 
     ledger.podChanged(resident, running(resident, "10.244.0.1", Instant.EPOCH));
     ledger.podChanged(null, arrival("newcomer", "nodeName: a"));
-    ledger.nodeChanged(node("a"), node("a").editMetadata(metadata -> metadata.putInAnnotations("note", "new")));
+    ledger.nodeChanged(
+        node("a"), node("a").editMetadata(metadata -> metadata.putInAnnotations("note", "new")));
     assertThat(drain()).isEmpty();
   }
 
@@ -53,8 +56,14 @@ class LedgerTest {
   }
 
   private List<String> drain() {
-    return Stream.generate(ledger::decideNext).takeWhile(Optional::isPresent).flatMap(Optional::stream)
-        .map(outcome -> outcome.pod().name() + " " + (outcome.decision() instanceof Decision.Bind(String node) ? node : "waits"))
+    return Stream.generate(ledger::decideNext)
+        .takeWhile(Optional::isPresent)
+        .flatMap(Optional::stream)
+        .map(
+            outcome ->
+                outcome.pod().name()
+                    + " "
+                    + (outcome.decision() instanceof Decision.Bind(String node) ? node : "waits"))
         .toList();
   }
 }

@@ -69,9 +69,9 @@ public final class EndpointsController implements Component {
           ObjectKey key = requireNonNullElse(after, before).key();
           if (after == null) {
             deletedServices.add(key);
-} else {
-deletedServices.remove(key);
-}
+          } else {
+            deletedServices.remove(key);
+          }
           queue.add(key);
         });
     endpoints.onChange(changed -> queue.add(changed.key()));
@@ -157,12 +157,14 @@ deletedServices.remove(key);
 
   private void removeEndpoints(ObjectKey key) {
     boolean sawDeletion = deletedServices.contains(key);
-client.find(Endpoints.TYPE, key).filter(left -> sawDeletion || "endpoint-controller".equals(left.labels().get(MANAGED_BY)))
+    client
+        .find(Endpoints.TYPE, key)
+        .filter(left -> sawDeletion || "endpoint-controller".equals(left.labels().get(MANAGED_BY)))
         .filter(_ -> client.find(Service.TYPE, key).isEmpty())
         .ifPresent(client::delete);
-if (sawDeletion) {
-deletedServices.remove(key);
-}
+    if (sawDeletion) {
+      deletedServices.remove(key);
+    }
   }
 
   private static Optional<String> zone(Node node) {

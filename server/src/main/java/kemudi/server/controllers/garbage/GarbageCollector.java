@@ -39,7 +39,7 @@ public final class GarbageCollector implements Component {
 
   private static final Duration RECHECK = Duration.ofMinutes(1);
 
-private final Client client;
+  private final Client client;
   private final ObjectGraph graph;
   private final WorkQueue<String> queue;
   private final EventRecorder events;

@@ -140,16 +140,21 @@ public final class ObjectGraph implements Component {
   }
 
   private synchronized void record(@Nullable AnyResource before, @Nullable AnyResource after) {
-    List<String> owners = after == null ? List.of() : after.metadata().ownerReferences().stream().map(OwnerReference::uid).toList();
+    List<String> owners =
+        after == null
+            ? List.of()
+            : after.metadata().ownerReferences().stream().map(OwnerReference::uid).toList();
     List<String> stillMissed = owners.stream().filter(deletedOwners::contains).toList();
-    if (before != null) { unlink(before);
+    if (before != null) {
+      unlink(before);
       if (after == null && dependentsByOwner.containsKey(before.uid())) {
         deletedOwners.add(before.uid());
       }
     }
     if (after != null) {
       byUid.put(after.uid(), after);
-      owners.forEach(owner -> dependentsByOwner.computeIfAbsent(owner, _ -> new HashSet<>()).add(after.uid()));
+      owners.forEach(
+          owner -> dependentsByOwner.computeIfAbsent(owner, _ -> new HashSet<>()).add(after.uid()));
       deletedOwners.addAll(stillMissed);
     }
   }

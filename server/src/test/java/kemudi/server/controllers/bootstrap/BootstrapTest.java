@@ -24,9 +24,11 @@ class BootstrapTest {
 
   @Test
   void aStartedServerHasItsObjects() {
-    assertThat(cluster.client.list(Namespace.TYPE, Query.ALL).items()).extracting(Namespace::name)
+    assertThat(cluster.client.list(Namespace.TYPE, Query.ALL).items())
+        .extracting(Namespace::name)
         .containsExactly("default", "kube-node-lease", "kube-public", "kube-system");
-    assertThat(cluster.client.list(Service.TYPE, Query.ALL).items()).extracting(service -> service.key() + " " + service.spec().clusterIP())
+    assertThat(cluster.client.list(Service.TYPE, Query.ALL).items())
+        .extracting(service -> service.key() + " " + service.spec().clusterIP())
         .containsExactly("default/kubernetes 10.96.0.1", "kube-system/kube-dns 10.96.0.10");
     EndpointSlice slice = cluster.get(EndpointSlice.TYPE, "kubernetes");
     assertThat(slice.endpoints().getFirst().addresses()).containsExactly("192.0.2.1");
@@ -36,30 +38,39 @@ class BootstrapTest {
 
   @Test
   void putsBackWhatIsDeletedOrBroken() {
-    List<Resource<?>> fixtures = List.of(
-        cluster.get(Service.TYPE, "kubernetes"), cluster.get(EndpointSlice.TYPE, "kubernetes"),
-        cluster.get(Namespace.TYPE, "kube-node-lease"), cluster.get(ServiceAccount.TYPE, "default"));
+    List<Resource<?>> fixtures =
+        List.of(
+            cluster.get(Service.TYPE, "kubernetes"), cluster.get(EndpointSlice.TYPE, "kubernetes"),
+            cluster.get(Namespace.TYPE, "kube-node-lease"),
+                cluster.get(ServiceAccount.TYPE, "default"));
     for (Resource<?> fixture : fixtures) {
       cluster.client.delete(fixture);
-      eventually(() -> {
-        Resource<?> restored = cluster.client.get(fixture.resourceType(), fixture.key());
-        assertThat(restored.uid()).isNotEqualTo(fixture.uid());
-      });
+      eventually(
+          () -> {
+            Resource<?> restored = cluster.client.get(fixture.resourceType(), fixture.key());
+            assertThat(restored.uid()).isNotEqualTo(fixture.uid());
+          });
     }
     cluster.edit(Endpoints.TYPE, "kubernetes", endpoints -> endpoints.withSubsets(List.of()));
-    cluster.edit(ConfigMap.TYPE, "kube-root-ca.crt", map -> map.withData(Map.of("ca.crt", "wrong")));
-    eventually(() -> {
-      assertThat(cluster.get(Endpoints.TYPE, "kubernetes").subsets()).hasSize(1);
-      assertThat(cluster.get(ConfigMap.TYPE, "kube-root-ca.crt").data()).containsEntry("ca.crt", cluster.server.context().authority().pem());
-    });
+    cluster.edit(
+        ConfigMap.TYPE, "kube-root-ca.crt", map -> map.withData(Map.of("ca.crt", "wrong")));
+    eventually(
+        () -> {
+          assertThat(cluster.get(Endpoints.TYPE, "kubernetes").subsets()).hasSize(1);
+          assertThat(cluster.get(ConfigMap.TYPE, "kube-root-ca.crt").data())
+              .containsEntry("ca.crt", cluster.server.context().authority().pem());
+        });
   }
 
   @Test
   void furnishesANewNamespace() {
     cluster.client.create(Namespace.TYPE.named(ObjectKey.cluster("shop")));
-    eventually(() -> {
-      assertThat(cluster.client.find(ServiceAccount.TYPE, new ObjectKey("shop", "default"))).isPresent();
-      assertThat(cluster.client.find(ConfigMap.TYPE, new ObjectKey("shop", "kube-root-ca.crt"))).isPresent();
-    });
+    eventually(
+        () -> {
+          assertThat(cluster.client.find(ServiceAccount.TYPE, new ObjectKey("shop", "default")))
+              .isPresent();
+          assertThat(cluster.client.find(ConfigMap.TYPE, new ObjectKey("shop", "kube-root-ca.crt")))
+              .isPresent();
+        });
   }
 }

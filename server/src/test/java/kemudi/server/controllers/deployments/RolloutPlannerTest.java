@@ -25,8 +25,15 @@ class RolloutPlannerTest {
     final List<ReplicaSet> sets = new ArrayList<>();
 
     Simulation(int replicas, IntOrString surge, IntOrString unavailable) {
-      deployment = deployment("web", replicas).editSpec(spec -> spec.editStrategy(
-          strategy -> strategy.editRollingUpdate(limits -> limits.withMaxSurge(surge).withMaxUnavailable(unavailable))));
+      deployment =
+          deployment("web", replicas)
+              .editSpec(
+                  spec ->
+                      spec.editStrategy(
+                          strategy ->
+                              strategy.editRollingUpdate(
+                                  limits ->
+                                      limits.withMaxSurge(surge).withMaxUnavailable(unavailable))));
     }
 
     Rollout rollout() {
@@ -38,7 +45,8 @@ class RolloutPlannerTest {
       for (RolloutPlanner.Step step : steps) {
         switch (step) {
           case RolloutPlanner.Create(ReplicaSet set) -> sets.add(set);
-          case RolloutPlanner.Update(ReplicaSet before, ReplicaSet after) -> sets.set(sets.indexOf(before), after);
+          case RolloutPlanner.Update(ReplicaSet before, ReplicaSet after) ->
+              sets.set(sets.indexOf(before), after);
           case RolloutPlanner.Prune(ReplicaSet set) -> sets.remove(set);
         }
       }
@@ -47,7 +55,9 @@ class RolloutPlannerTest {
 
     List<Integer> settle(UnaryOperator<Deployment> change) {
       deployment = change.apply(deployment);
-      assertThat(IntStream.range(0, 100).anyMatch(_ -> !step())).as("planning comes to rest").isTrue();
+      assertThat(IntStream.range(0, 100).anyMatch(_ -> !step()))
+          .as("planning comes to rest")
+          .isTrue();
       return sets.stream().map(Rollout::size).toList();
     }
 
@@ -55,7 +65,13 @@ class RolloutPlannerTest {
     void report(int index, int more) {
       ReplicaSet set = sets.get(index);
       int size = Rollout.size(set);
-      sets.set(index, set.editStatus(status -> status.withReplicas(size).withAvailableReplicas(Math.min(size, status.availableReplicas() + more))));
+      sets.set(
+          index,
+          set.editStatus(
+              status ->
+                  status
+                      .withReplicas(size)
+                      .withAvailableReplicas(Math.min(size, status.availableReplicas() + more))));
     }
   }
 
@@ -74,9 +90,12 @@ class RolloutPlannerTest {
 
   @Property(tries = 200, seed = "7")
   void aRolloutEndsAndNeverLeavesItsLimits(
-      @ForAll @IntRange(min = 1, max = 30) int replicas, @ForAll @IntRange(max = 100) int surge,
-      @ForAll @IntRange(max = 100) int unavailable, @ForAll Random random) {
-    Simulation web = new Simulation(replicas, IntOrString.of(surge + "%"), IntOrString.of(unavailable + "%"));
+      @ForAll @IntRange(min = 1, max = 30) int replicas,
+      @ForAll @IntRange(max = 100) int surge,
+      @ForAll @IntRange(max = 100) int unavailable,
+      @ForAll Random random) {
+    Simulation web =
+        new Simulation(replicas, IntOrString.of(surge + "%"), IntOrString.of(unavailable + "%"));
     web.step();
     web.report(0, replicas);
     web.deployment = withImage(web.deployment, "app:2");
@@ -92,13 +111,21 @@ class RolloutPlannerTest {
 
   @Test
   void aLongNameAndALongHistoryStayWithinTheirLimits() {
-    Deployment named = deployment("web", 1).editMetadata(metadata -> metadata.withName("n".repeat(253)));
+    Deployment named =
+        deployment("web", 1).editMetadata(metadata -> metadata.withName("n".repeat(253)));
     ReplicaSet set = Revisions.next(Rollout.of(named, List.of()), 1);
     assertThat(set.name()).hasSize(253);
 
-    ReplicaSet worn = set.editMetadata(metadata -> metadata.putInAnnotations(Revisions.HISTORY, "77,".repeat(666) + "78"));
-    assertThat(Revisions.asLatest(new Rollout(named, Optional.of(worn), List.of(set)), worn).annotations().get(Revisions.HISTORY))
-        .hasSizeLessThanOrEqualTo(2000).startsWith("77,").endsWith(",78,1");
+    ReplicaSet worn =
+        set.editMetadata(
+            metadata -> metadata.putInAnnotations(Revisions.HISTORY, "77,".repeat(666) + "78"));
+    assertThat(
+            Revisions.asLatest(new Rollout(named, Optional.of(worn), List.of(set)), worn)
+                .annotations()
+                .get(Revisions.HISTORY))
+        .hasSizeLessThanOrEqualTo(2000)
+        .startsWith("77,")
+        .endsWith(",78,1");
   }
 
   private static UnaryOperator<Deployment> scaleTo(int replicas) {

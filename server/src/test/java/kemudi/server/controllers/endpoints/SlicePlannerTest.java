@@ -15,12 +15,21 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SlicePlannerTest {
   private static final ObjectMeta METADATA = ObjectMeta.EMPTY.putInLabels("app", "web");
 
-  private final List<EndpointSlice> existing = IntStream.range(0, 3)
-      .mapToObj(i -> SlicePlanner.plan(METADATA, backends(0, 250, 80), List.of()).write().get(i).editMetadata(metadata -> metadata.withName("s" + i)))
-      .toList();
+  private final List<EndpointSlice> existing =
+      IntStream.range(0, 3)
+          .mapToObj(
+              i ->
+                  SlicePlanner.plan(METADATA, backends(0, 250, 80), List.of())
+                      .write()
+                      .get(i)
+                      .editMetadata(metadata -> metadata.withName("s" + i)))
+          .toList();
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       nothing changed                 | 0   | 250 | 80 | [] []
       one more goes where there is room | 0 | 251 | 80 | [s2=51] []
       one less rewrites its own slice | 1   | 250 | 80 | [s0=99] []
@@ -31,13 +40,26 @@ class SlicePlannerTest {
       """)
   void writesAsLittleAsItCan(String name, int from, int to, int port, String writes) {
     SlicePlanner.Plan plan = SlicePlanner.plan(METADATA, backends(from, to, port), existing);
-    assertThat(plan.write().stream().map(slice -> slice.name() + "=" + slice.endpoints().size()).toList()
-            + " " + plan.delete().stream().map(EndpointSlice::name).toList())
-        .as(name).isEqualTo(writes);
+    assertThat(
+            plan.write().stream()
+                    .map(slice -> slice.name() + "=" + slice.endpoints().size())
+                    .toList()
+                + " "
+                + plan.delete().stream().map(EndpointSlice::name).toList())
+        .as(name)
+        .isEqualTo(writes);
   }
 
   private static List<Backends> backends(int from, int to, int port) {
-    return List.of(new Backends("IPv4", List.of(EndpointPort.EMPTY.withPort(port)),
-        IntStream.range(from, to).mapToObj(i -> Endpoint.EMPTY.addToAddresses(ClusterNetwork.DEFAULT.pods().address(i).toString())).toList()));
+    return List.of(
+        new Backends(
+            "IPv4",
+            List.of(EndpointPort.EMPTY.withPort(port)),
+            IntStream.range(from, to)
+                .mapToObj(
+                    i ->
+                        Endpoint.EMPTY.addToAddresses(
+                            ClusterNetwork.DEFAULT.pods().address(i).toString()))
+                .toList()));
   }
 }

@@ -21,12 +21,31 @@ class ExpiryTest {
   @Test
   void anEventLivesForAnHourAfterItLastHappened() {
     Instant start = cluster.server.timers().instant();
-    Map.of("once", start, "repeated", start.plusSeconds(3500), "misdated", start.plus(Duration.ofDays(900))).forEach((name, last) ->
-        cluster.client.create(Event.TYPE.named(key(name)).withInvolvedObject(pod("p", "web", "").reference()).withLastTimestamp(last)));
+    Map.of(
+            "once",
+            start,
+            "repeated",
+            start.plusSeconds(3500),
+            "misdated",
+            start.plus(Duration.ofDays(900)))
+        .forEach(
+            (name, last) ->
+                cluster.client.create(
+                    Event.TYPE
+                        .named(key(name))
+                        .withInvolvedObject(pod("p", "web", "").reference())
+                        .withLastTimestamp(last)));
 
-    assertThat(cluster.advanceUntil(Duration.ofMinutes(1), () -> assertThat(cluster.list(Event.TYPE, "")).extracting(Event::name).doesNotContain("once", "misdated")))
+    assertThat(
+            cluster.advanceUntil(
+                Duration.ofMinutes(1),
+                () ->
+                    assertThat(cluster.list(Event.TYPE, ""))
+                        .extracting(Event::name)
+                        .doesNotContain("once", "misdated")))
         .isGreaterThanOrEqualTo(Duration.ofHours(1));
-    cluster.advanceUntil(Duration.ofMinutes(1), () -> assertThat(cluster.list(Event.TYPE, "")).isEmpty());
+    cluster.advanceUntil(
+        Duration.ofMinutes(1), () -> assertThat(cluster.list(Event.TYPE, "")).isEmpty());
     assertThat(cluster.server.timers().instant()).isAfterOrEqualTo(start.plusSeconds(3500 + 3600));
   }
 
@@ -36,13 +55,25 @@ class ExpiryTest {
     for (String name : List.of("oldest", "newer", "evicted")) {
       cluster.server.timers().advance(Duration.ofSeconds(1));
       cluster.client.create(pod(name, "web", ""));
-      cluster.editStatus(Pod.TYPE, name, pod -> pod.editStatus(status -> status.withPhase("Failed").withReason(name.equals("evicted") ? "Evicted" : "")));
+      cluster.editStatus(
+          Pod.TYPE,
+          name,
+          pod ->
+              pod.editStatus(
+                  status ->
+                      status
+                          .withPhase("Failed")
+                          .withReason(name.equals("evicted") ? "Evicted" : "")));
     }
     Pod last = cluster.get(Pod.TYPE, "evicted");
     cluster.server.context().informers().of(Pod.TYPE).awaitSeen(last);
     try (FinishedPods limit = new FinishedPods(cluster.server.context(), 1)) {
       limit.start();
-      eventually(() -> assertThat(cluster.list(Pod.TYPE, "")).extracting(Pod::name).containsExactly("newer", "running"));
+      eventually(
+          () ->
+              assertThat(cluster.list(Pod.TYPE, ""))
+                  .extracting(Pod::name)
+                  .containsExactly("newer", "running"));
     }
   }
 }

@@ -21,7 +21,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class GarbageCollectorTest {
-  private static final DeleteOptions FOREGROUND = DeleteOptions.EMPTY.withPropagationPolicy("Foreground");
+  private static final DeleteOptions FOREGROUND =
+      DeleteOptions.EMPTY.withPropagationPolicy("Foreground");
 
   @AutoClose final TestCluster cluster = new TestCluster();
 
@@ -32,7 +33,10 @@ class GarbageCollectorTest {
     create("grandchild", owner(create("child", owner(first), owner(second))));
 
     cluster.client.delete(first);
-    eventually(() -> assertThat(cluster.get(ConfigMap.TYPE, "child").metadata().ownerReferences()).containsExactly(owner(second)));
+    eventually(
+        () ->
+            assertThat(cluster.get(ConfigMap.TYPE, "child").metadata().ownerReferences())
+                .containsExactly(owner(second)));
 
     cluster.client.delete(second);
     eventually(() -> assertThat(names()).isEmpty());
@@ -40,7 +44,8 @@ class GarbageCollectorTest {
 
   @Test
   void anOwnerIsKnownByItsUidAndOnlyInTheSameNamespace() {
-    ConfigMap far = cluster.client.create(ConfigMap.TYPE.named(new ObjectKey("kube-system", "far")));
+    ConfigMap far =
+        cluster.client.create(ConfigMap.TYPE.named(new ObjectKey("kube-system", "far")));
     create("of-a-namesake", owner(create("near")).withUid("another"));
     create("of-a-stranger", owner(far));
     create("of-a-namespace", owner(cluster.get(Namespace.TYPE, "default")));
@@ -57,7 +62,11 @@ class GarbageCollectorTest {
     finalizers("loose", "example.com/hold");
 
     cluster.client.delete(top, FOREGROUND);
-    eventually(() -> assertThat(cluster.list(ConfigMap.TYPE, "test")).hasSize(4).allMatch(ConfigMap::isDeleting));
+    eventually(
+        () ->
+            assertThat(cluster.list(ConfigMap.TYPE, "test"))
+                .hasSize(4)
+                .allMatch(ConfigMap::isDeleting));
 
     finalizers("held");
     eventually(() -> assertThat(names()).containsExactly("loose"));
@@ -67,7 +76,10 @@ class GarbageCollectorTest {
   void aCycleOfOwnersDoesNotBlockItself() {
     ConfigMap one = create("one");
     ConfigMap three = create("three", owner(create("two", owner(one))));
-    cluster.edit(ConfigMap.TYPE, "one", map -> map.editMetadata(metadata -> metadata.addToOwnerReferences(owner(three))));
+    cluster.edit(
+        ConfigMap.TYPE,
+        "one",
+        map -> map.editMetadata(metadata -> metadata.addToOwnerReferences(owner(three))));
 
     cluster.client.delete(one, FOREGROUND);
     eventually(() -> assertThat(names()).isEmpty());
@@ -80,7 +92,9 @@ class GarbageCollectorTest {
 
     cluster.client.delete(top, DeleteOptions.EMPTY.withPropagationPolicy("Orphan"));
     eventually(() -> assertThat(names()).doesNotContain("top"));
-    assertThat(cluster.list(ConfigMap.TYPE, "test")).hasSize(30).allMatch(map -> map.metadata().ownerReferences().isEmpty());
+    assertThat(cluster.list(ConfigMap.TYPE, "test"))
+        .hasSize(30)
+        .allMatch(map -> map.metadata().ownerReferences().isEmpty());
   }
 
   @Test
@@ -100,7 +114,12 @@ class GarbageCollectorTest {
   }
 
   private ConfigMap create(String name, OwnerReference... owners) {
-    return cluster.client.create(ConfigMap.TYPE.named(key(name)).editMetadata(metadata -> metadata.putInLabels("test", "yes").withOwnerReferences(List.of(owners))));
+    return cluster.client.create(
+        ConfigMap.TYPE
+            .named(key(name))
+            .editMetadata(
+                metadata ->
+                    metadata.putInLabels("test", "yes").withOwnerReferences(List.of(owners))));
   }
 
   private static OwnerReference owner(Resource<?> object) {
@@ -108,7 +127,10 @@ class GarbageCollectorTest {
   }
 
   private void finalizers(String name, String... finalizers) {
-    cluster.edit(ConfigMap.TYPE, name, map -> map.editMetadata(metadata -> metadata.withFinalizers(List.of(finalizers))));
+    cluster.edit(
+        ConfigMap.TYPE,
+        name,
+        map -> map.editMetadata(metadata -> metadata.withFinalizers(List.of(finalizers))));
   }
 
   private List<String> names() {

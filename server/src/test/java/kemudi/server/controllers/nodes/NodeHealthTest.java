@@ -1,7 +1,7 @@
 package kemudi.server.controllers.nodes;
 
-import static kemudi.server.controllers.Samples.pod;
 import static kemudi.server.controllers.Samples.node;
+import static kemudi.server.controllers.Samples.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -28,7 +28,10 @@ class NodeHealthTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       True    | LOCAL | not-ready:NoSchedule unreachable:NoExecute mine:NoExecute | mine:NoExecute
       False   | LOCAL | mine:NoSchedule       | mine:NoSchedule not-ready:NoSchedule not-ready:NoExecute
       Unknown | LOCAL | not-ready:NoExecute   | unreachable:NoSchedule unreachable:NoExecute
@@ -37,15 +40,25 @@ class NodeHealthTest {
       Unknown | TOTAL | unreachable:NoExecute | unreachable:NoSchedule
       """)
   void taintsFollowReadiness(String ready, NodeHealth.Outage outage, String before, String after) {
-    List<Taint> taints = Stream.of(before.split(" ", -1)).map(text -> text.split(":", -1)).map(parts -> Taints.of(PREFIX + parts[0], parts[1])).toList();
-    Node node = StatusConditions.set(node("a"), StatusConditions.of("Ready", ready, "", ""), Instant.EPOCH).editSpec(spec -> spec.withTaints(taints));
+    List<Taint> taints =
+        Stream.of(before.split(" ", -1))
+            .map(text -> text.split(":", -1))
+            .map(parts -> Taints.of(PREFIX + parts[0], parts[1]))
+            .toList();
+    Node node =
+        StatusConditions.set(node("a"), StatusConditions.of("Ready", ready, "", ""), Instant.EPOCH)
+            .editSpec(spec -> spec.withTaints(taints));
 
-    assertThat(NodeHealth.taints(node, outage, Instant.EPOCH)).extracting(taint -> taint.key().replace(PREFIX, "") + ":" + taint.effect())
+    assertThat(NodeHealth.taints(node, outage, Instant.EPOCH))
+        .extracting(taint -> taint.key().replace(PREFIX, "") + ":" + taint.effect())
         .containsExactly(after.split(" ", -1));
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       {key: other, operator: Exists}                                                                  | 0
       {key: one, operator: Exists}                                                                    | 0
       {operator: Exists}                                                                              |
@@ -54,15 +67,21 @@ class NodeHealthTest {
       {operator: Exists, tolerationSeconds: -1}                                                       | 0
       """)
   void aPodStaysForTheShortestOfItsTolerations(String tolerations, Long seconds) {
-    List<Taint> taints = List.of(Taints.of("one", Taints.NO_EXECUTE), Taints.of("two", Taints.NO_EXECUTE));
-    assertThat(TaintEvictor.allowance(pod("p", "web", "tolerations: [" + tolerations + "]").spec(), taints))
+    List<Taint> taints =
+        List.of(Taints.of("one", Taints.NO_EXECUTE), Taints.of("two", Taints.NO_EXECUTE));
+    assertThat(
+            TaintEvictor.allowance(
+                pod("p", "web", "tolerations: [" + tolerations + "]").spec(), taints))
         .isEqualTo(Optional.ofNullable(seconds).map(Duration::ofSeconds));
   }
 
   @Test
   void aPodRangeOverlapsNoneThatIsTaken() {
     Cidr range = Cidr.parse("10.244.0.0/22");
-    assertThat(PodRangeAllocator.firstFree(range, List.of(Cidr.parse("10.244.0.0/23"), Cidr.parse("10.244.2.128/25")))).contains(Cidr.parse("10.244.3.0/24"));
+    assertThat(
+            PodRangeAllocator.firstFree(
+                range, List.of(Cidr.parse("10.244.0.0/23"), Cidr.parse("10.244.2.128/25"))))
+        .contains(Cidr.parse("10.244.3.0/24"));
     assertThat(PodRangeAllocator.firstFree(range, List.of(range))).isEmpty();
   }
 }

@@ -1,9 +1,9 @@
 package kemudi.server.controllers.nodes;
 
-import static kemudi.server.controllers.Samples.pod;
 import static kemudi.server.controllers.Samples.node;
-import static kemudi.server.controllers.TestCluster.eventually;
+import static kemudi.server.controllers.Samples.pod;
 import static kemudi.server.controllers.TestCluster.condition;
+import static kemudi.server.controllers.TestCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -29,40 +29,58 @@ class NodeLifeTest {
 
   @BeforeEach
   void twoNodesWithAPodOnTheSecond() {
-    List.of("a", "b").forEach(name -> cluster.client.create(node(name)));
-    eventually(() -> assertThat(cluster.client.list(Node.TYPE, Query.ALL).items())
-        .allMatch(node -> node.spec().taints().isEmpty())
-        .extracting(node -> node.spec().podCIDR()).containsExactly("10.244.0.0/24", "10.244.1.0/24"));
+    cluster.client.create(node("a"));
+    eventually(() -> assertThat(cluster.get(Node.TYPE, "a").spec().podCIDR()).isNotEmpty());
+    cluster.client.create(node("b"));
+    eventually(
+        () ->
+            assertThat(cluster.client.list(Node.TYPE, Query.ALL).items())
+                .allMatch(node -> node.spec().taints().isEmpty())
+                .extracting(node -> node.spec().podCIDR())
+                .containsExactly("10.244.0.0/24", "10.244.1.0/24"));
     cluster.client.create(pod("one", "web", "nodeName: b, " + FIVE_MINUTES));
     cluster.run("one");
   }
 
   @Test
   void aSilentNodeLosesItsPodsAfterTheGraceAndTheToleration() {
-    Duration grace = cluster.advanceUntil(Duration.ofSeconds(10), () -> {
-      heartbeat("a");
-      assertThat(condition(cluster.get(Node.TYPE, "b"), "Ready")).isEqualTo("Unknown NodeStatusUnknown");
-    });
+    Duration grace =
+        cluster.advanceUntil(
+            Duration.ofSeconds(10),
+            () -> {
+              heartbeat("a");
+              assertThat(condition(cluster.get(Node.TYPE, "b"), "Ready"))
+                  .isEqualTo("Unknown NodeStatusUnknown");
+            });
     assertThat(grace).isGreaterThanOrEqualTo(Duration.ofSeconds(50));
     eventually(() -> assertThat(PodFacts.isReady(one())).isFalse());
     assertThat(effects("b")).containsExactly("NoSchedule", "NoExecute");
 
-    cluster.advanceUntil(Duration.ofSeconds(20), () -> {
-      heartbeat("a");
-      assertThat(one().isDeleting()).isTrue();
-    });
+    cluster.advanceUntil(
+        Duration.ofSeconds(20),
+        () -> {
+          heartbeat("a");
+          assertThat(one().isDeleting()).isTrue();
+        });
     assertThat(cluster.server.timers().elapsed()).isGreaterThanOrEqualTo(Duration.ofSeconds(350));
     assertThat(condition(one(), "DisruptionTarget")).isEqualTo("True DeletionByTaintManager");
     assertThat(effects("a")).isEmpty();
 
-    cluster.edit(Node.TYPE, "b", node -> node.editSpec(spec -> spec.addToTaints(Taints.of(Taints.OUT_OF_SERVICE, Taints.NO_EXECUTE))));
+    cluster.edit(
+        Node.TYPE,
+        "b",
+        node ->
+            node.editSpec(
+                spec -> spec.addToTaints(Taints.of(Taints.OUT_OF_SERVICE, Taints.NO_EXECUTE))));
     eventually(() -> assertThat(cluster.list(Pod.TYPE, "")).isEmpty());
   }
 
   @Test
   void aServerThatHearsFromNoNodeEvictsNothing() {
-    cluster.advanceUntil(Duration.ofSeconds(5), () -> assertThat(PodFacts.isReady(one())).isFalse());
-    eventually(() -> assertThat(List.of(effects("a"), effects("b"))).containsOnly(List.of("NoSchedule")));
+    cluster.advanceUntil(
+        Duration.ofSeconds(5), () -> assertThat(PodFacts.isReady(one())).isFalse());
+    eventually(
+        () -> assertThat(List.of(effects("a"), effects("b"))).containsOnly(List.of("NoSchedule")));
     cluster.server.context().informers().of(Node.TYPE).awaitSeen(cluster.get(Node.TYPE, "b"));
     cluster.server.timers().advance(Duration.ofHours(1));
 
@@ -74,7 +92,10 @@ class NodeLifeTest {
 
   @Test
   void aTaintThatIsNotToleratedEvictsAtOnce() {
-    cluster.edit(Node.TYPE, "b", node -> node.editSpec(spec -> spec.addToTaints(Taints.of("repair", Taints.NO_EXECUTE))));
+    cluster.edit(
+        Node.TYPE,
+        "b",
+        node -> node.editSpec(spec -> spec.addToTaints(Taints.of("repair", Taints.NO_EXECUTE))));
     eventually(() -> assertThat(one().isDeleting()).isTrue());
   }
 
@@ -82,17 +103,30 @@ class NodeLifeTest {
   void aDeletedNodesPodsAndRangeAreGivenUp() {
     cluster.client.delete(cluster.get(Node.TYPE, "b"));
     cluster.client.create(node("c"));
-    eventually(() -> assertThat(cluster.get(Node.TYPE, "c").spec().podCIDR()).isEqualTo("10.244.1.0/24"));
+    eventually(
+        () -> assertThat(cluster.get(Node.TYPE, "c").spec().podCIDR()).isEqualTo("10.244.1.0/24"));
 
-    assertThat(cluster.advanceUntil(Duration.ofSeconds(5), () -> assertThat(cluster.list(Pod.TYPE, "")).isEmpty()))
+    assertThat(
+            cluster.advanceUntil(
+                Duration.ofSeconds(5), () -> assertThat(cluster.list(Pod.TYPE, "")).isEmpty()))
         .isGreaterThanOrEqualTo(Duration.ofSeconds(40));
   }
 
   private void heartbeat(String node) {
     Lease lease = Lease.TYPE.named(new ObjectKey("kube-node-lease", node));
     cluster.client.createIfAbsent(lease);
-    Lease renewed = cluster.client.update(cluster.client.get(Lease.TYPE, lease.key()).editSpec(spec -> spec.withRenewTime(cluster.server.timers().instant())));
-    cluster.server.context().informers().of(Lease.TYPE, Query.in("kube-node-lease")).awaitSeen(renewed);
+    Lease renewed =
+        cluster.client.update(
+            cluster
+                .client
+                .get(Lease.TYPE, lease.key())
+                .editSpec(spec -> spec.withRenewTime(cluster.server.timers().instant())));
+    cluster
+        .server
+        .context()
+        .informers()
+        .of(Lease.TYPE, Query.in("kube-node-lease"))
+        .awaitSeen(renewed);
   }
 
   private Pod one() {

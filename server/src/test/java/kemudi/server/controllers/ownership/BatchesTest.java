@@ -14,12 +14,17 @@ class BatchesTest {
   @CsvSource({"0, 1", "1, 3", "2, 3", "3, 7", "20, 31"})
   void aSlowStartEndsWithTheFirstBatchThatFails(int allowed, int attempts) {
     AtomicInteger tried = new AtomicInteger();
-    assertThatThrownBy(() -> Batches.slowStart(IntStream.range(0, 100).boxed().toList(), item -> {
-      tried.incrementAndGet();
-      if (item >= allowed) {
-        throw ApiException.badRequest("over quota");
-      }
-    })).hasMessage("over quota");
+    assertThatThrownBy(
+            () ->
+                Batches.slowStart(
+                    IntStream.range(0, 100).boxed().toList(),
+                    item -> {
+                      tried.incrementAndGet();
+                      if (item >= allowed) {
+                        throw ApiException.badRequest("over quota");
+                      }
+                    }))
+        .hasMessage("over quota");
     assertThat(tried).hasValue(attempts);
   }
 }

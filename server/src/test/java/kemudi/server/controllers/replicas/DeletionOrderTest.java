@@ -15,18 +15,24 @@ class DeletionOrderTest {
 
   @Test
   void thePodsWhoseLossCostsLeastGoFirst() {
-    List<Pod> expected = List.of(
-        pod("unbound", "web", ""),
-        pod("pending", "web", "nodeName: a"),
-        pod("unready", "web", "nodeName: b").editStatus(status -> status.withPhase("Running")),
-        cost(ready("cheap", "c", 1000), "-1"),
-        ready("crowded", "a", 1000),
-        ready("young", "d", 10),
-        ready("restarted", "e", 1000).editStatus(status -> status.addToContainerStatuses(ContainerStatus.EMPTY.withRestartCount(3))),
-        cost(ready("steady", "f", 900), "nonsense"),
-        cost(ready("precious", "g", 1), "5"));
+    List<Pod> expected =
+        List.of(
+            pod("unbound", "web", ""),
+            pod("pending", "web", "nodeName: a"),
+            pod("unready", "web", "nodeName: b").editStatus(status -> status.withPhase("Running")),
+            cost(ready("cheap", "c", 1000), "-1"),
+            ready("crowded", "a", 1000),
+            ready("young", "d", 10),
+            ready("restarted", "e", 1000)
+                .editStatus(
+                    status ->
+                        status.addToContainerStatuses(ContainerStatus.EMPTY.withRestartCount(3))),
+            cost(ready("steady", "f", 900), "nonsense"),
+            cost(ready("precious", "g", 1), "5"));
 
-    assertThat(DeletionOrder.sort(expected.reversed(), expected, NOW)).extracting(Pod::name).isEqualTo(expected.stream().map(Pod::name).toList());
+    assertThat(DeletionOrder.sort(expected.reversed(), expected, NOW))
+        .extracting(Pod::name)
+        .isEqualTo(expected.stream().map(Pod::name).toList());
   }
 
   private static Pod ready(String name, String node, int seconds) {
@@ -34,6 +40,7 @@ class DeletionOrderTest {
   }
 
   private static Pod cost(Pod pod, String cost) {
-    return pod.editMetadata(metadata -> metadata.putInAnnotations("controller.kubernetes.io/pod-deletion-cost", cost));
+    return pod.editMetadata(
+        metadata -> metadata.putInAnnotations("controller.kubernetes.io/pod-deletion-cost", cost));
   }
 }

@@ -1,11 +1,11 @@
 package kemudi.server.controllers.replicas;
 
+import static kemudi.server.controllers.Samples.deployment;
 import static kemudi.server.controllers.Samples.key;
 import static kemudi.server.controllers.Samples.object;
 import static kemudi.server.controllers.Samples.template;
-import static kemudi.server.controllers.Samples.deployment;
-import static kemudi.server.controllers.TestCluster.eventually;
 import static kemudi.server.controllers.TestCluster.condition;
+import static kemudi.server.controllers.TestCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -40,14 +40,17 @@ class ReplicaControllerTest {
     eventually(() -> assertThat(names()).hasSize(1));
     String first = names().getFirst();
 
-    cluster.edit(Pod.TYPE, first, pod -> pod.editMetadata(metadata -> metadata.putInLabels("app", "debug")));
-    eventually(() -> {
-      assertThat(cluster.get(Pod.TYPE, first).controller()).isEmpty();
-      assertThat(names()).hasSize(1);
-    });
+    cluster.edit(
+        Pod.TYPE, first, pod -> pod.editMetadata(metadata -> metadata.putInLabels("app", "debug")));
+    eventually(
+        () -> {
+          assertThat(cluster.get(Pod.TYPE, first).controller()).isEmpty();
+          assertThat(names()).hasSize(1);
+        });
 
     cluster.run(first);
-    cluster.edit(Pod.TYPE, first, pod -> pod.editMetadata(metadata -> metadata.putInLabels("app", "web")));
+    cluster.edit(
+        Pod.TYPE, first, pod -> pod.editMetadata(metadata -> metadata.putInLabels("app", "web")));
     eventually(() -> assertThat(names()).containsExactly(first));
     assertThat(cluster.get(Pod.TYPE, first).isControlledBy(web())).isTrue();
   }
@@ -59,22 +62,43 @@ class ReplicaControllerTest {
     cluster.runAll("app=web");
     eventually(() -> assertThat(web().status().readyReplicas()).isEqualTo(1));
 
-    assertThat(cluster.advanceUntil(Duration.ofSeconds(5), () -> assertThat(web().status().availableReplicas()).isEqualTo(1)))
+    assertThat(
+            cluster.advanceUntil(
+                Duration.ofSeconds(5),
+                () -> assertThat(web().status().availableReplicas()).isEqualTo(1)))
         .isGreaterThanOrEqualTo(Duration.ofSeconds(30));
   }
 
   @Test
   void aRefusalShowsOnTheDeploymentUntilItsCauseIsGone() {
-    cluster.client.create(deployment("web", 2).editSpec(spec -> spec.editTemplate(template -> template.editSpec(pod -> pod.withServiceAccountName("late")))));
-    eventually(() -> assertThat(condition(cluster.get(Deployment.TYPE, "web"), "ReplicaFailure")).isEqualTo("True FailedCreate"));
+    cluster.client.create(
+        deployment("web", 2)
+            .editSpec(
+                spec ->
+                    spec.editTemplate(
+                        template -> template.editSpec(pod -> pod.withServiceAccountName("late")))));
+    eventually(
+        () ->
+            assertThat(condition(cluster.get(Deployment.TYPE, "web"), "ReplicaFailure"))
+                .isEqualTo("True FailedCreate"));
 
     cluster.client.create(ServiceAccount.TYPE.named(key("late")));
-    cluster.advanceUntil(Duration.ofMillis(100), () -> assertThat(condition(cluster.get(Deployment.TYPE, "web"), "ReplicaFailure")).isEmpty());
+    cluster.advanceUntil(
+        Duration.ofMillis(100),
+        () ->
+            assertThat(condition(cluster.get(Deployment.TYPE, "web"), "ReplicaFailure")).isEmpty());
     assertThat(names()).hasSize(2);
   }
 
   private static ReplicaSet set(int replicas) {
-    return object(ReplicaSet.TYPE, "web", "spec: {replicas: " + replicas + ", selector: {matchExpressions: [{key: app, operator: In, values: [web, www]}]}, " + template("web") + "}");
+    return object(
+        ReplicaSet.TYPE,
+        "web",
+        "spec: {replicas: "
+            + replicas
+            + ", selector: {matchExpressions: [{key: app, operator: In, values: [web, www]}]}, "
+            + template("web")
+            + "}");
   }
 
   private ReplicaSet web() {
