@@ -3,11 +3,15 @@ package kemudi.server.auth.rbac;
 import java.util.ArrayList;
 import java.util.List;
 import kemudi.model.api.rbac.PolicyRule;
+import kemudi.model.json.Json;
+import kemudi.model.json.JsonString;
 import kemudi.server.auth.Access;
 
 /// What policy rules allow.
 final class Permissions {
   private static final String ALL = "*";
+  private static final String VERBS = "verbs";
+  private static final String GROUPS = "apiGroups";
 
   /// A rule that spells out more single permissions than this must be covered by one held rule.
   private static final int MOST_COMBINATIONS = 100_000;
@@ -15,18 +19,18 @@ final class Permissions {
   private Permissions() {}
 
   static boolean allows(PolicyRule rule, Access access) {
-    return has(rule.verbs(), access.verb())
-        && switch (access) {
-          case Access.ToPath to -> hasPath(rule, to.path());
-          case Access.ToResource to ->
-              has(rule.apiGroups(), to.group())
-                  && hasResource(
-                      rule,
-                      to.subresource().isEmpty()
-                          ? to.resource()
-                          : to.resource() + "/" + to.subresource())
-                  && (rule.resourceNames().isEmpty() || rule.resourceNames().contains(to.name()));
-        };
+    return switch (access) {
+      case Access.ToPath to -> hasPath(rule, to.path()) && has(rule, VERBS, to.verb());
+      case Access.ToResource to ->
+          has(rule, GROUPS, to.group())
+              && has(rule, VERBS, to.verb())
+              && hasResource(
+                  rule,
+                  to.subresource().isEmpty()
+                      ? to.resource()
+                      : to.resource() + "/" + to.subresource())
+              && (rule.resourceNames().isEmpty() || rule.resourceNames().contains(to.name()));
+    };
   }
 
   /// The parts of the wanted rules that the held ones do not cover.
@@ -73,8 +77,8 @@ final class Permissions {
   }
 
   private static boolean covers(PolicyRule held, PolicyRule wanted) {
-    return wanted.verbs().stream().allMatch(verb -> has(held.verbs(), verb))
-        && wanted.apiGroups().stream().allMatch(group -> has(held.apiGroups(), group))
+    return wanted.verbs().stream().allMatch(verb -> has(held, VERBS, verb))
+        && wanted.apiGroups().stream().allMatch(group -> has(held, GROUPS, group))
         && wanted.resources().stream().allMatch(resource -> hasResource(held, resource))
         && wanted.nonResourceURLs().stream().allMatch(path -> hasPath(held, path))
         && (held.resourceNames().isEmpty()
@@ -82,13 +86,21 @@ final class Permissions {
                 && held.resourceNames().containsAll(wanted.resourceNames())));
   }
 
-  private static boolean has(List<String> allowed, String value) {
-    return allowed.contains(value) || allowed.contains(ALL);
+  /// On the tree itself, since this runs for each rule of each request.
+  private static boolean has(PolicyRule rule, String list, String value) {
+    List<Json> items = rule.json().array(list).items();
+    for (int i = 0; i < items.size(); i++) {
+      if (items.get(i) instanceof JsonString(String text)
+          && (text.equals(value) || text.equals(ALL))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean hasResource(PolicyRule rule, String resource) {
     int slash = resource.indexOf('/');
-    return has(rule.resources(), resource)
+    return has(rule, "resources", resource)
         || (slash >= 0 && rule.resources().contains(ALL + resource.substring(slash)));
   }
 
