@@ -2,9 +2,12 @@ package kemudi.node;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.Taint;
 import kemudi.model.host.Layout;
@@ -12,6 +15,7 @@ import kemudi.model.http.HttpListener;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.lifecycle.Lifecycle;
 import kemudi.model.lifecycle.Problem;
+import kemudi.model.lifecycle.Stopped;
 import kemudi.model.net.IpAddress;
 import kemudi.model.net.Ports;
 import kemudi.model.pki.Identity;
@@ -61,6 +65,7 @@ public final class NodeAgent implements Component {
   private final NodeContext context;
   private final Options options;
   private final Lifecycle parts = new Lifecycle();
+  private final CountDownLatch networkReady = new CountDownLatch(1);
 
   public NodeAgent(NodeContext context, Options options) {
     this.context = context;
@@ -162,6 +167,7 @@ public final class NodeAgent implements Component {
     monitor.onStateChange(registration::refresh);
     network.onReady(monitor::recheck);
     network.onReady(registration::refresh);
+    network.onReady(networkReady::countDown);
 
     // The Node comes early, since the network waits for the address range that it is given.
     parts.start(monitor);
@@ -175,6 +181,16 @@ public final class NodeAgent implements Component {
             context.vertx(),
             HttpListener.secure(IpAddress.ANY, Ports.NODE_AGENT, options.serving()),
             new AgentApi(context, pods::report, LogFiles.SYSTEM)));
+  }
+
+  /// Waits until this very process serves rules and DNS, and returns whether it does. The Node's
+  /// Ready condition cannot say: it may be left over from the last daemon.
+  public boolean awaitNetwork(Duration patience) {
+    try {
+      return networkReady.await(patience.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      throw new Stopped(e);
+    }
   }
 
   private record Gates(Registry registry, NodeNetwork network) implements Surroundings.Gates {

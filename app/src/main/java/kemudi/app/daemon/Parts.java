@@ -30,6 +30,7 @@ import kemudi.server.ControlPlane;
 import kemudi.server.auth.User;
 import kemudi.server.auth.token.AdminToken;
 import kemudi.server.context.ServerConfig;
+import org.jspecify.annotations.Nullable;
 
 /// Everything that runs in a machine's daemon, wired by hand.
 public final class Parts implements Component {
@@ -43,6 +44,7 @@ public final class Parts implements Component {
   private final SystemTimers timers = lifecycle.own(new SystemTimers());
   private final EventLoops loops;
   private final ControlPlane server;
+  private volatile @Nullable NodeAgent node;
 
   /// Takes where the API is to listen, and whom to tell of the start's progress.
   public Parts(Machine machine, IpAddress bindAddress, int port, Consumer<String> progress) {
@@ -98,15 +100,16 @@ public final class Parts implements Component {
             "docker-registry.default.svc",
             "docker-registry.default.svc." + machine.network().domain()));
     Identity serving = server.authority().server(Subject.of(user.name(), "system:nodes"), hosts);
-    lifecycle.start(
-        new NodeAgent(
-            context,
-            new NodeAgent.Options(
-                serving,
-                choices.labels(),
-                choices.taints(),
-                choices.reserved(),
-                choices.runtimeSocket())));
+    node =
+        lifecycle.start(
+            new NodeAgent(
+                context,
+                new NodeAgent.Options(
+                    serving,
+                    choices.labels(),
+                    choices.taints(),
+                    choices.reserved(),
+                    choices.runtimeSocket())));
   }
 
   /// Every name and address under which someone may call this machine.
@@ -125,7 +128,7 @@ public final class Parts implements Component {
     Client admin = server.client(User.of(ADMIN.user(), User.MASTERS), "kemudi");
     return switch (question) {
       case READY -> {
-        new Readiness(admin, machine, listener).await(PATIENCE);
+        new Readiness(admin, machine, listener).await(node, PATIENCE);
         yield JsonObject.of("token", machine.role().runsPods() ? AdminToken.ensure(admin) : "");
       }
       case STATUS -> ClusterStatus.of(admin);

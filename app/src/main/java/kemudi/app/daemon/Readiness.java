@@ -12,6 +12,8 @@ import kemudi.model.lifecycle.Problem;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.object.Resource;
 import kemudi.model.object.ResourceType;
+import kemudi.node.NodeAgent;
+import org.jspecify.annotations.Nullable;
 
 /// Waits, by watching, for what `up` promises: that the next `kubectl run` works.
 final class Readiness {
@@ -25,11 +27,14 @@ final class Readiness {
     this.progress = progress;
   }
 
-  void await(Duration patience) {
+  void await(@Nullable NodeAgent node, Duration patience) {
     await(
         ServiceAccount.TYPE, new ObjectKey("default", "default"), _ -> Optional.empty(), patience);
-    if (machine.role().runsPods()) {
+    if (node != null) {
       await(Node.TYPE, ObjectKey.cluster(machine.name()), ClusterStatus::whyNotReady, patience);
+      if (!node.awaitNetwork(patience)) {
+        throw notReady("The pod network", patience, "its rules are not in");
+      }
     }
   }
 
@@ -48,10 +53,14 @@ final class Readiness {
             why -> progress.accept("Waiting for " + what + ": " + why),
             patience);
     if (left.isPresent()) {
-      throw new Problem(
-          "not-ready",
-          what + " is not ready after " + patience.toSeconds() + " s: " + left.get(),
-          "See " + Daemon.logFile(machine.layout()) + "; the daemon keeps trying.");
+      throw notReady(what, patience, left.get());
     }
+  }
+
+  private Problem notReady(String what, Duration patience, String why) {
+    return new Problem(
+        "not-ready",
+        what + " is not ready after " + patience.toSeconds() + " s: " + why,
+        "See " + Daemon.logFile(machine.layout()) + "; the daemon keeps trying.");
   }
 }

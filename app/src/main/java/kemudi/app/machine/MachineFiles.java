@@ -97,7 +97,9 @@ public final class MachineFiles {
   /// False only if it is certain, so that a damaged record cannot keep `down` from cleaning up.
   public boolean mayHaveRunPods() {
     try {
-      return find().map(machine -> machine.role().runsPods()).orElse(true);
+      return find()
+          .map(machine -> machine.role().runsPods())
+          .orElseGet(() -> Files.exists(pointer()));
     } catch (Problem _) {
       return true;
     }

@@ -95,6 +95,9 @@ public final class Preflight {
           "A node needs an IPv4 address other than loopback, at which its pods can reach it",
           "Connect this machine to a network, or name an address with --node-ip.");
     }
+    if (machine.role().runsPods()) {
+      NodeAgent.checkKernel();
+    }
     Optional<Path> socket = machine.node().runtimeSocket();
     if (socket.isPresent() && !Files.exists(socket.get())) {
       throw new Problem(
