@@ -72,13 +72,19 @@ unpack_native_libraries() (
   rm -rf org META-INF
 )
 
+# In two steps, because the JVM's one-step form passes its flags on in a way that spaces break.
 train() {
   say "  a trial run, to make the start-up cache"
   java_command "$1"
-  if ! timeout 600 "${java[@]}" "-XX:AOTCacheOutput=$1/kemudi.aot" -cp "$1/kemudi.jar" \
-    kemudi.app.training.TrainingRun >"$builds/training.log" 2>&1 </dev/null; then
-    say "  The trial run failed, so kemudi may start slowly: see $builds/training.log."
+  java+=("-XX:AOTConfiguration=$1/trial" -cp "$1/kemudi.jar")
+  if ! {
+    timeout 600 "${java[@]}" -XX:AOTMode=record kemudi.app.training.TrainingRun &&
+      "${java[@]}" -XX:AOTMode=create "-XX:AOTCache=$1/kemudi.aot"
+  } >"$builds/training.log" 2>&1 </dev/null; then
+    rm -f "$1/kemudi.aot"
+    say "  The trial run failed, so kemudi will start slowly: see $builds/training.log."
   fi
+  rm -f "$1/trial"
 }
 
 remove_unused_builds() {

@@ -62,7 +62,7 @@ class LifeOfAMachineTest {
         "-c",
         """
         nsenter -t "$(pgrep -ox httpd)" -n -m /bin/sh -c \
-          'echo asking; RES_OPTIONS="timeout:10 attempts:5" wget -T 60 -qO- http://kemudi-demo.default.svc.cluster.local.' >/run/lookup 2>&1
+          'echo asking; RES_OPTIONS="timeout:8 attempts:5" wget -qO- http://kemudi-demo.default.svc.cluster.local.' >/run/lookup 2>&1
         """);
     eventually(() -> assertThat(host.read("/run/lookup")).isEqualTo("asking"));
     host.kemudi("up").output();

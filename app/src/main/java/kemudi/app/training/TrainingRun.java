@@ -20,6 +20,7 @@ import kemudi.app.machine.MachineFiles;
 import kemudi.app.machine.Preflight;
 import kemudi.app.machine.Request;
 import kemudi.model.host.Layout;
+import kemudi.model.host.Program;
 import kemudi.model.host.SafeFiles;
 import kemudi.model.net.IpAddress;
 import kemudi.node.context.Needs;
@@ -59,6 +60,7 @@ public final class TrainingRun {
     Preflight.check(machine);
     Preflight.checkPorts(List.of(new Needs.Port(0, "nothing")));
     files.save(machine);
+    Program.of("true").output();
     try (Parts parts = new Parts(files.find().orElseThrow(), IpAddress.LOOPBACK, 0, _ -> {})) {
       parts.start();
       parts.answer(Question.READY, "", _ -> {});
@@ -70,7 +72,8 @@ public final class TrainingRun {
     loadOwnClasses();
   }
 
-  /// A node cannot run here, as it would change the machine; its classes can still be loaded.
+  /// A node cannot run here, as it would change the machine. Its classes can still be initialized,
+  /// which also loads much of what they use.
   private static void loadOwnClasses() throws IOException {
     String classPath = System.getProperty("java.class.path");
     if (!Files.isRegularFile(Path.of(classPath))) {
@@ -87,7 +90,7 @@ public final class TrainingRun {
 
   private static void load(String name) {
     try {
-      Class.forName(name, false, TrainingRun.class.getClassLoader());
+      Class.forName(name, true, TrainingRun.class.getClassLoader());
     } catch (ClassNotFoundException | LinkageError _) {
       // It needs an optional library, so no real start loads it either.
     }

@@ -10,10 +10,18 @@ import io.netty.handler.ssl.SslHandler;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.net.impl.ConnectionBase;
 import java.io.ByteArrayInputStream;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.PrivateKey;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.List;
 import javax.net.ssl.SSLException;
 import kemudi.model.http.Exchange;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.pki.Identity;
+import kemudi.model.pki.Pem;
 
 /// Lets a plain listener speak TLS to the clients that begin with it. Vert.x has no such option, so
 /// this reaches the Netty pipeline through an internal class; no other code of the registry does.
@@ -22,12 +30,20 @@ public final class OptionalTls {
 
   public OptionalTls(Identity identity) {
     try {
-      context =
-          SslContextBuilder.forServer(
-                  new ByteArrayInputStream(identity.certificate().getBytes(UTF_8)),
-                  new ByteArrayInputStream(identity.key().getBytes(UTF_8)))
-              .build();
-    } catch (SSLException | IllegalArgumentException e) {
+      // Given text, Netty would load all of BouncyCastle's provider to read the key.
+      List<X509Certificate> chain =
+          CertificateFactory.getInstance("X.509")
+              .generateCertificates(
+                  new ByteArrayInputStream(identity.certificate().getBytes(UTF_8)))
+              .stream()
+              .map(X509Certificate.class::cast)
+              .toList();
+      PrivateKey key =
+          KeyFactory.getInstance(
+                  Pem.certificate(identity.certificate()).getPublicKey().getAlgorithm())
+              .generatePrivate(new PKCS8EncodedKeySpec(Pem.content("PRIVATE KEY", identity.key())));
+      context = SslContextBuilder.forServer(key, chain).build();
+    } catch (SSLException | GeneralSecurityException | IllegalArgumentException e) {
       throw new Problem(
           "registry-certificate",
           "The registry's certificate cannot be used: " + e.getMessage(),
