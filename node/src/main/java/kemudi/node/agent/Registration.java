@@ -57,6 +57,7 @@ public final class Registration implements Component {
   private Optional<Lease> lease = Optional.empty();
   private Map<String, Quantity> capacity = Map.of();
   private NodeSystemInfo info = NodeSystemInfo.EMPTY;
+  private boolean labelled;
   private volatile boolean failing;
 
   public Registration(
@@ -135,9 +136,11 @@ public final class Registration implements Component {
       return Next.after(RENEWAL);
     }
     Node node = found.get();
-    if (!report.labelled(node).labels().equals(node.labels())) {
+    // Once for each start, so that `kubectl label` has the last word in between.
+    if (!labelled && !report.labelled(node).labels().equals(node.labels())) {
       node = context.client().update(report.labelled(node));
     }
+    labelled = true;
     Duration elapsed = context.timers().elapsed();
     unreadySince = report.complaint().map(_ -> unreadySince.orElse(elapsed));
     if (isReady(node)

@@ -27,7 +27,10 @@ public record OutsideRuntime(Layout layout, Path socket) implements RuntimeMonit
   @Override
   public void furnish(ContainerRuntime runtime) {
     try {
-      SafeFiles.write(pointer(layout), socket.toString());
+      if (!Files.exists(pointer(layout))
+          || !Files.readString(pointer(layout)).equals(socket.toString())) {
+        SafeFiles.write(pointer(layout), socket.toString());
+      }
     } catch (IOException e) {
       throw new Problem(
           "run-folder",

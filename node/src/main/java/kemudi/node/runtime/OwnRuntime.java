@@ -34,7 +34,9 @@ public record OwnRuntime(
 
   @Override
   public void furnish(ContainerRuntime runtime) {
-    SandboxImage.provide(runtime, containerd, traits().snapshotter());
+    if (runtime.findImage(SandboxImage.NAME).isEmpty()) {
+      SandboxImage.provide(runtime, containerd, traits().snapshotter());
+    }
   }
 
   @Override

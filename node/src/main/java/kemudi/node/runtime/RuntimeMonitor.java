@@ -39,7 +39,7 @@ public final class RuntimeMonitor implements Component {
     /// Starts it unless it runs.
     void launch();
 
-    /// Gives it, once it answers, what it needs to run pods.
+    /// Gives it, once it answers, whatever it lacks of what it needs to run pods.
     void furnish(ContainerRuntime runtime);
 
     /// Where to look when it does not answer.
@@ -131,6 +131,7 @@ public final class RuntimeMonitor implements Component {
         Optional<String> complaint = runtime.complaint("NetworkReady");
         set(new RuntimeState.Up(version, complaint));
         before = survey(before);
+        keeper.furnish(runtime); // again, in case someone has pruned images
         Duration pause =
             complaint.isPresent() ? RECHECK.after(waits) : sendsEvents ? SLOW_SURVEY : FAST_SURVEY;
         if (nudges.tryAcquire(pause.toMillis(), TimeUnit.MILLISECONDS)) {

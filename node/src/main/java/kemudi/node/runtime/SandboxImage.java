@@ -33,11 +33,8 @@ final class SandboxImage {
 
   private SandboxImage() {}
 
-  /// Imports the image unless the runtime has it.
+  /// Imports the image, and returns once the runtime shows it.
   static void provide(ContainerRuntime runtime, Containerd containerd, String snapshotter) {
-    if (runtime.findImage(NAME).isPresent()) {
-      return;
-    }
     Path program =
         PROGRAM
             .find()

@@ -156,6 +156,18 @@ public record Situation(
     return members().stream().filter(member -> member.role() == role);
   }
 
+  /// Whether the API takes a container for running that is not, and so may be sending it traffic.
+  public boolean hasUntoldExit() {
+    return members().stream()
+        .anyMatch(
+            member ->
+                latest(member).filter(Instance::isRunning).isEmpty()
+                    && member
+                        .reported(pod.status())
+                        .filter(status -> status.state().running() != null)
+                        .isPresent());
+  }
+
   /// Whether the pod has ended, and so has its final phase.
   public boolean isOver() {
     return isEnding() && observed.alive().isEmpty();

@@ -8,14 +8,19 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.Proxy;
 import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import kemudi.model.api.core.Container;
 import kemudi.model.api.core.ContainerPort;
+import kemudi.model.api.core.EnvVar;
 import kemudi.model.api.core.GRPCAction;
 import kemudi.model.api.core.HTTPGetAction;
 import kemudi.model.api.core.HTTPHeader;
@@ -24,6 +29,7 @@ import kemudi.model.api.core.Probe;
 import kemudi.model.api.core.TCPSocketAction;
 import kemudi.model.http.HttpCaller;
 import kemudi.model.value.IntOrString;
+import kemudi.node.pods.config.Variables;
 import kemudi.node.runtime.ContainerRuntime;
 import kemudi.node.runtime.Cri;
 import kemudi.node.runtime.GrpcChannel;
@@ -48,7 +54,7 @@ public final class LiveChecks implements Checks, AutoCloseable {
   public Finding run(Probe action, Target target, Duration timeout) {
     try {
       if (action.exec() != null) {
-        return exec(action.execOrEmpty().command(), target, timeout);
+        return exec(expanded(action.execOrEmpty().command(), target.spec()), target, timeout);
       } else if (action.httpGet() != null) {
         int status = get(action.httpGetOrEmpty(), target, timeout);
         return status >= 200 && status < 400
@@ -83,6 +89,14 @@ public final class LiveChecks implements Checks, AutoCloseable {
     } catch (IOException | IllegalArgumentException e) {
       return Finding.failed(String.valueOf(e.getMessage()));
     }
+  }
+
+  /// As upstream, a probe's command knows only the variables whose values are in the spec.
+  private static List<String> expanded(List<String> command, Container spec) {
+    Map<String, String> values =
+        spec.env().stream()
+            .collect(Collectors.toMap(EnvVar::name, EnvVar::value, (_, later) -> later));
+    return command.stream().map(word -> Variables.expand(word, values)).toList();
   }
 
   private Finding exec(List<String> command, Target target, Duration timeout) {
@@ -177,7 +191,7 @@ public final class LiveChecks implements Checks, AutoCloseable {
   private static Finding connect(TCPSocketAction action, Target target, Duration timeout) {
     String host = action.host().isEmpty() ? target.podAddress() : action.host();
     int port = port(action.port(), target);
-    try (Socket socket = new Socket(java.net.Proxy.NO_PROXY)) {
+    try (Socket socket = new Socket(Proxy.NO_PROXY)) {
       socket.connect(
           new InetSocketAddress(InetAddress.getAllByName(host)[0], port),
           (int) Math.min(timeout.toMillis(), Integer.MAX_VALUE));
