@@ -1,0 +1,189 @@
+package kemudi.node.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.vertx.core.http.RequestOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import kemudi.model.api.coordination.Lease;
+import kemudi.model.api.core.Node;
+import kemudi.model.api.core.NodeCondition;
+import kemudi.model.api.core.Pod;
+import kemudi.model.api.core.Taint;
+import kemudi.model.http.HttpCaller;
+import kemudi.model.http.HttpListener;
+import kemudi.model.lifecycle.Lifecycle;
+import kemudi.model.net.IpAddress;
+import kemudi.model.pki.CertificateAuthority;
+import kemudi.model.pki.Subject;
+import kemudi.model.value.Quantity;
+import kemudi.node.pods.Manifests;
+import kemudi.node.pods.TestNode;
+import kemudi.node.runtime.RuntimeState;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AgentTest {
+  private static final RuntimeState UP = new RuntimeState.Up("fake://1", Optional.empty());
+
+  @TempDir Path root;
+  @AutoClose private final Lifecycle parts = new Lifecycle();
+  private final AtomicReference<RuntimeState> runtime = new AtomicReference<>(UP);
+  private final AtomicBoolean network = new AtomicBoolean();
+  private TestNode node;
+
+  @BeforeEach
+  void start() {
+    node = parts.own(new TestNode(root));
+  }
+
+  private void inTime(ThrowingRunnable assertions) {
+    Awaitility.await()
+        .atMost(Duration.ofSeconds(30))
+        .pollInterval(Duration.ofMillis(5))
+        .ignoreException(NoSuchElementException.class)
+        .untilAsserted(
+            () -> {
+              node.timers.advance(Duration.ofSeconds(1));
+              assertions.run();
+            });
+  }
+
+  private void register() {
+    Machine machine = new Machine(Path.of("/"), root);
+    var choices =
+        new Registration.Choices(
+            Map.of("rack", "a"),
+            List.of(Taint.EMPTY.withKey("x").withEffect("NoSchedule")),
+            machine.allocatable(Map.of("cpu", Quantity.parse("100m"))));
+    parts.start(new Registration(node.context, machine, choices, runtime::get, network::get));
+  }
+
+  private Node stored() {
+    return node.api.all(Node.TYPE).getFirst();
+  }
+
+  private NodeCondition ready() {
+    return stored().status().conditions().getLast();
+  }
+
+  @Test
+  void turnsReadyWithItsNetworkAndKeepsWhatOthersSet() {
+    register();
+    inTime(() -> assertThat(ready().message()).isEqualTo("the pod network is not set up yet"));
+    assertThat(stored().labels())
+        .containsEntry("rack", "a")
+        .containsEntry("kubernetes.io/hostname", "node")
+        .containsEntry("kubernetes.io/os", "linux");
+    assertThat(stored().spec().taints()).hasSize(1);
+    assertThat(stored().status().allocatable().get("cpu").plus(Quantity.parse("100m")))
+        .isEqualTo(stored().status().capacity().get("cpu"));
+    node.api.put(
+        stored().editStatus(status -> status.putInCapacity("x.test/dongle", Quantity.of(2))));
+    network.set(true);
+    inTime(() -> assertThat(ready().status()).isEqualTo("True"));
+    inTime(
+        () ->
+            assertThat(stored().status().allocatable())
+                .containsEntry("x.test/dongle", Quantity.of(2)));
+  }
+
+  @Test
+  void saysOnlyAfterAWhileThatTheRuntimeIsDown() {
+    network.set(true);
+    register();
+    inTime(() -> assertThat(ready().status()).isEqualTo("True"));
+    Instant fell = node.timers.instant();
+    runtime.set(new RuntimeState.Down("it is gone"));
+    inTime(() -> assertThat(ready().message()).isEqualTo("it is gone"));
+    assertThat(ready().lastTransitionTime()).isAfterOrEqualTo(fell.plusSeconds(9));
+  }
+
+  @Test
+  void renewsItsLeaseAgainAfterAnOutage() {
+    node.api.away = true;
+    register();
+    node.api.away = false;
+    inTime(() -> assertThat(node.api.all(Lease.TYPE)).hasSize(1));
+    node.api.delete(node.api.all(Lease.TYPE).getFirst());
+    Instant deleted = node.timers.instant();
+    inTime(
+        () -> assertThat(node.api.all(Lease.TYPE).getFirst().spec().renewTime()).isAfter(deleted));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      reader   | web/a               | 200 hello
+      masters  | web/a               | 200 hello
+      ''       | web/a               | 401 Unauthorized
+      forged   | web/a               | 401 Unauthorized
+      stranger | web/a               | 403 Forbidden (user=stranger, verb=get, resource=nodes, subresource(s)=[proxy])
+      reader   | web/a?previous=true | 400 previous terminated container "a" in pod "web" not found
+      reader   | web/b               | 400 container "b" in pod "web" is waiting to start: ErrImageNeverPull
+      reader   | web/c               | 404 container "c" not found in pod "web"
+      reader   | other/a             | 404 pod "other" does not exist
+      """)
+  void servesLogs(String who, String path, String expected) throws IOException {
+    Pod pod =
+        node.api.put(
+            Manifests.pod(
+                "containers: [{name: a}, {name: b, image: none, imagePullPolicy: Never}]"));
+    inTime(
+        () ->
+            assertThat(
+                    node.api
+                        .all(Pod.TYPE)
+                        .getFirst()
+                        .status()
+                        .containerStatuses()
+                        .getFirst()
+                        .ready())
+                .isTrue());
+    Files.writeString(
+        node.logs.folder(pod).resolve("a/0.log"), "2030-01-01T00:00:00Z stdout F hello\n");
+    CertificateAuthority authority = CertificateAuthority.create("test", InstantSource.system());
+    HttpListener listener =
+        parts.start(
+            new HttpListener(
+                "the agent",
+                node.context.vertx(),
+                HttpListener.secure(
+                    IpAddress.LOOPBACK,
+                    0,
+                    authority.server(Subject.of("node"), List.of("127.0.0.1"))),
+                new AgentApi(node.context, node.pods::report, node.logs)));
+    HttpCaller caller =
+        parts.own(
+            who.equals("masters")
+                ? HttpCaller.secure(
+                    node.context.vertx(), authority.client(Subject.of("api", "system:masters")))
+                : new HttpCaller(node.context.vertx(), HttpCaller.trusting(authority.pem())));
+    RequestOptions request =
+        new RequestOptions()
+            .setAbsoluteURI("https://127.0.0.1:" + listener.port() + "/containerLogs/shop/" + path)
+            .putHeader("Authorization", ("Bearer " + who).strip());
+    HttpCaller.Reply reply = caller.call(request, null, Duration.ofSeconds(30));
+    assertThat(reply.status() + " " + new String(reply.body().readAllBytes(), UTF_8).strip())
+        .isEqualTo(expected);
+  }
+}
