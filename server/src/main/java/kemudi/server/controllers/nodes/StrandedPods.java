@@ -102,9 +102,10 @@ public final class StrandedPods implements Component {
     return Next.DONE;
   }
 
-  /// The pod is marked as failed first, because a Job holds on to it until it has a final phase.
+  /// A pod with finalizers is marked as failed first: a Job holds on to one until it has a final
+  /// phase.
   private void end(Pod pod, Pod explained) {
-    if (!PodFacts.isFinished(pod)) {
+    if (!PodFacts.isFinished(pod) && !pod.metadata().finalizers().isEmpty()) {
       pods.awaitSeen(
           client.updateStatus(explained.editStatus(status -> status.withPhase("Failed"))));
     }

@@ -112,6 +112,16 @@ class NodeLifeTest {
         .isGreaterThanOrEqualTo(Duration.ofSeconds(40));
   }
 
+  @Test
+  void anUnboundPodThatAFinalizerHoldsFailsWhenItIsDeleted() {
+    Pod held =
+        pod("held", "web", "schedulerName: other")
+            .editMetadata(metadata -> metadata.addToFinalizers("example.com/hold"));
+    cluster.client.delete(cluster.client.create(held));
+    eventually(
+        () -> assertThat(cluster.get(Pod.TYPE, "held").status().phase()).isEqualTo("Failed"));
+  }
+
   private void heartbeat(String node) {
     Lease lease = Lease.TYPE.named(new ObjectKey("kube-node-lease", node));
     cluster.client.createIfAbsent(lease);
