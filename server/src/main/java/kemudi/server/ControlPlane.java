@@ -19,8 +19,6 @@ import kemudi.model.net.IpAddress;
 import kemudi.model.pki.CertificateAuthority;
 import kemudi.model.pki.Identity;
 import kemudi.model.pki.Subject;
-import kemudi.server.admission.Admission;
-import kemudi.server.admission.namespace.NamespaceLifecycle;
 import kemudi.server.aggregation.Aggregator;
 import kemudi.server.api.Api;
 import kemudi.server.api.Guards;
@@ -43,6 +41,7 @@ import kemudi.server.scheduler.Scheduler;
 import kemudi.server.store.SqliteStore;
 import kemudi.server.store.Store;
 import kemudi.server.streams.NodeAgents;
+import kemudi.server.webhook.WebhookCaller;
 
 /// Everything that makes a machine a server, wired by hand.
 public final class ControlPlane implements Component {
@@ -53,6 +52,7 @@ public final class ControlPlane implements Component {
   private final ServerContext context;
   private final AccessControl access;
   private final Aggregator aggregator;
+  final WebhookCaller webhooks;
   private volatile int port;
 
   /// Opens the certificate authority in the data folder, or makes one there.
@@ -67,6 +67,7 @@ public final class ControlPlane implements Component {
     context =
         new ServerContext(config, authority, client, new Informers(client), timers, random, vertx);
     access = new AccessControl(context, store);
+    webhooks = parts.own(new WebhookCaller(context));
     aggregator = new Aggregator(context, kinds);
   }
 
@@ -105,10 +106,7 @@ public final class ControlPlane implements Component {
     kinds.add(BuiltInKinds.all(context, parts.own(new NodeAgents(context))));
     kinds.add(access.kinds());
     kinds.add(List.of(new ApiServiceRules()));
-    List<Admission> admission = new ArrayList<>();
-    admission.add(new NamespaceLifecycle(context.client()));
-    admission.addAll(access.admission());
-    api.guard(new Guards(access.authorizer(), admission));
+    api.guard(new Guards(access.authorizer(), AdmissionSteps.all(context, store, access)));
     parts.start(context.informers()).awaitSynced();
     DefaultRoles.ensure(context.client());
     Supplier<String> address = () -> context.config().address() + ":" + port;
