@@ -12,6 +12,7 @@ import kemudi.model.api.core.PodStatus;
 import kemudi.model.api.core.ResourceRequirements;
 import kemudi.model.value.Quantity;
 import kemudi.server.kinds.pod.spec.PodSpecDefaults;
+import kemudi.server.kinds.pod.spec.ResourceNames;
 import kemudi.server.kinds.pod.spec.ResourceTotals;
 
 /// The defaults that a Pod gets and a template does not.
@@ -45,7 +46,7 @@ final class PodDefaults {
     }
     for (var limit : ResourceTotals.limits(spec).entrySet()) {
       String name = limit.getKey();
-      if (ResourceTotals.isHugePages(name)
+      if (ResourceNames.isHugePages(name)
           && !own.limits().containsKey(name)
           && !own.requests().containsKey(name)) {
         own = own.putInLimits(name, limit.getValue());
@@ -58,11 +59,11 @@ final class PodDefaults {
     ResourceTotals.requests(spec)
         .forEach(
             (name, amount) -> {
-              if (!ResourceTotals.isHugePages(name)) {
+              if (!ResourceNames.isHugePages(name)) {
                 wanted.put(name, amount);
               }
             });
-    wanted.keySet().removeIf(name -> !ResourceTotals.isPodLevel(name));
+    wanted.keySet().removeIf(name -> !ResourceNames.isPodLevel(name));
     return spec.withResources(request(own, wanted));
   }
 

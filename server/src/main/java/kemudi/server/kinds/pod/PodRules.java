@@ -12,6 +12,7 @@ import kemudi.model.client.Client;
 import kemudi.model.object.ResourceType;
 import kemudi.server.kinds.pod.spec.AlphaFields;
 import kemudi.server.kinds.pod.spec.PodSpecChecks;
+import kemudi.server.kinds.pod.spec.PodSpecWarnings;
 import kemudi.server.rules.Column;
 import kemudi.server.rules.KindRules;
 import kemudi.server.rules.Subresource;
@@ -28,7 +29,7 @@ final class PodRules implements KindRules<Pod> {
   PodRules(Client client, List<Subresource<Pod>> connections) {
     subresources =
         Stream.concat(
-                Stream.of(Subresource.<Pod>status(), PodBinding.subresource()),
+                Stream.of(PodStatusUpdates.subresource(), PodBinding.subresource(), new PodEviction(client).subresource(), EphemeralContainers.subresource(), PodResize.subresource()),
                 connections.stream())
             .toList();
   }
@@ -52,23 +53,7 @@ final class PodRules implements KindRules<Pod> {
   }
 
   @Override
-  public Pod prepareCreate(Pod sent, WriteContext context) {
-    Pod pod =
-        sent.editSpec(AlphaFields::dropFrom)
-            .withStatus(
-                PodStatus.EMPTY.withPhase("Pending").withQosClass(QosClass.of(sent.spec())));
-    if (pod.spec().schedulingGates().isEmpty()) {
-      return pod;
-    }
-    return PodConditions.set(
-        pod,
-        PodCondition.EMPTY
-            .withType("PodScheduled")
-            .withStatus("False")
-            .withReason("SchedulingGated")
-            .withMessage("Scheduling is blocked due to non-empty scheduling gates"),
-        context.now());
-  }
+  public Pod prepareCreate(Pod pod, WriteContext context) { return NewPods.prepare(pod, context.now()); }
 
   @Override
   public Pod prepareUpdate(Pod pod, Pod old, WriteContext context) {
@@ -77,8 +62,13 @@ final class PodRules implements KindRules<Pod> {
 
   @Override
   public void validate(Pod pod, FieldErrors errors) {
-    PodSpecChecks.validate(pod.spec(), pod.metadata(), errors.at("spec"));
-  }
+    PodChecks.validate(pod, errors); }
+
+@Override public void validateCreate(Pod pod, FieldErrors errors) { NewPods.validate(pod, errors); }
+
+@Override public void validateUpdate(Pod pod, Pod old, FieldErrors errors) { PodUpdates.validate(pod, old, errors); }
+
+@Override public List<String> warnings(Pod pod) { return PodSpecWarnings.of(pod.metadata(), pod.spec(), ""); }
 
   /// A pod that runs nowhere has nothing to stop, so it goes at once.
   @Override

@@ -1,8 +1,9 @@
 package kemudi.server.kinds.pod.spec;
 
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import kemudi.model.api.core.Container;
-import kemudi.model.api.core.PersistentVolumeClaimSpec;
 import kemudi.model.api.core.PodSpec;
 import kemudi.model.api.core.Volume;
 
@@ -11,26 +12,18 @@ public final class AlphaFields {
   private AlphaFields() {}
 
   public static PodSpec dropFrom(PodSpec spec) {
-    return Containers.editAll(spec, AlphaFields::container)
+    Set<String> images = spec.volumes().stream().filter(volume -> volume.image() != null).map(Volume::name).collect(Collectors.toSet());
+    return Containers.editAll(spec, container -> container(container, images))
+        .editEachOfContainers(container -> container.withRestartPolicy(null))
+        .editEachOfInitContainers(container -> Containers.isSidecar(container) ? container : container.withRestartPolicy(null))
         .withHostnameOverride(null)
-        .editEachOfVolumes(AlphaFields::volume);
+        .withVolumes(spec.volumes().stream().filter(volume -> volume.image() == null).map(AlphaFields::volume).toList());
   }
 
-  public static PersistentVolumeClaimSpec dropFrom(PersistentVolumeClaimSpec claim) {
-    return claim.dataSourceRefOrEmpty().namespaceOr("").isEmpty()
-        ? claim
-        : claim.withDataSourceRef(null);
-  }
-
-  private static Container container(Container container) {
-    Container result =
-        container
-            .withRestartPolicyRules(List.of())
-            .editEachOfEnv(
-                variable ->
-                    variable.valueFrom() == null
-                        ? variable
-                        : variable.editValueFrom(source -> source.withFileKeyRef(null)));
+  private static Container container(Container container, Set<String> imageVolumes) {
+    Container result = container.withRestartPolicyRules(List.of())
+        .withVolumeMounts(container.volumeMounts().stream().filter(mount -> !imageVolumes.contains(mount.name())).toList())
+        .editEachOfEnv(variable -> variable.valueFrom() == null ? variable : variable.editValueFrom(source -> source.withFileKeyRef(null)));
     if (container.lifecycleOrEmpty().stopSignal() == null) {
       return result;
     }
@@ -39,12 +32,7 @@ public final class AlphaFields {
   }
 
   private static Volume volume(Volume volume) {
-    Volume result = volume.withImage(null);
-    return volume.projected() == null
-        ? result
-        : result.editProjected(
-            projected ->
-                projected.editEachOfSources(
-                    source -> source.withClusterTrustBundle(null).withPodCertificate(null)));
+    return volume.projected() == null ? volume
+        : volume.editProjected(projected -> projected.editEachOfSources(source -> source.withClusterTrustBundle(null).withPodCertificate(null)));
   }
 }

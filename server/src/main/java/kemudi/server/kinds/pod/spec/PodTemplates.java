@@ -25,8 +25,13 @@ public final class PodTemplates {
   public static void validate(PodTemplateSpec template, FieldErrors errors) {
     LabelChecks.labels(template.metadata().labels(), errors.at("labels"));
     LabelChecks.annotations(template.metadata().annotations(), errors.at("annotations"));
-    PodSpecChecks.validate(template.spec(), template.metadata(), errors.at("spec"));
-  }
+    PodAnnotations.validate(template.metadata().annotations(), template.spec(), errors.at("annotations"));
+PodSpecChecks.validate(template.spec(), "", errors.at("spec"));
+PodAnnotations.agreeWithFields(template.metadata().annotations(), template.spec(), errors.at("spec"));
+if (!template.spec().ephemeralContainers().isEmpty()) { errors.at("spec", "ephemeralContainers").forbidden("ephemeral containers not allowed in pod template"); }
+}
+
+public static List<String> warnings(PodTemplateSpec template, String path) { return PodSpecWarnings.of(template.metadata(), template.spec(), path + "."); }
 
   /// The wide columns `Containers` and `Images`.
   public static <T> List<Column<T>> columns(Function<T, PodTemplateSpec> template) {
@@ -37,7 +42,8 @@ public final class PodTemplates {
             .wide());
   }
 
-  private static String joined(PodTemplateSpec template, Function<Container, String> part) {
+  /// One fact about each container, as a cell of a table.
+public static String joined(PodTemplateSpec template, Function<Container, String> part) {
     return template.spec().containers().stream().map(part).collect(joining(","));
   }
 }

@@ -22,15 +22,6 @@ public final class ResourceTotals {
     return peak(spec, ResourceRequirements::limits);
   }
 
-  /// Whether a pod may ask for this resource as a whole, in `spec.resources`.
-  public static boolean isPodLevel(String resource) {
-    return resource.equals("cpu") || resource.equals("memory") || isHugePages(resource);
-  }
-
-  public static boolean isHugePages(String resource) {
-    return resource.startsWith("hugepages-");
-  }
-
   private static Map<String, Quantity> peak(
       PodSpec spec, Function<ResourceRequirements, Map<String, Quantity>> side) {
     Map<String, Quantity> running = new TreeMap<>();
