@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import kemudi.server.context.ServerContext;
 import kemudi.server.kinds.apps.AppsKinds;
+import kemudi.server.kinds.batch.BatchKinds;
 import kemudi.server.kinds.core.CoreKinds;
 import kemudi.server.kinds.networking.NetworkPolicyRules;
 import kemudi.server.kinds.node.NodeKinds;
@@ -25,6 +26,7 @@ public final class BuiltInKinds {
     kinds.addAll(PodKinds.all(context, List.of(PodLogs.subresource(agents))));
     kinds.addAll(ServiceKinds.all(context));
     kinds.addAll(AppsKinds.all());
+    kinds.addAll(BatchKinds.all());
     kinds.add(new NetworkPolicyRules());
     return kinds;
   }

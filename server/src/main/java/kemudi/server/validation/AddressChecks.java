@@ -10,7 +10,8 @@ import kemudi.model.net.IpAddress;
 /// Checks IP addresses and ranges in the older fields of the API, which put up with leading zeros
 /// and warn of them.
 public final class AddressChecks {
-  private static final Pattern LEADING_ZEROS = Pattern.compile("(?<=^|[./]|:(?=\\d+\\.))0+(?=\\d+(?:[./]|$))");
+  private static final Pattern LEADING_ZEROS =
+      Pattern.compile("(?<=^|[./]|:(?=\\d+\\.))0+(?=\\d+(?:[./]|$))");
 
   private AddressChecks() {}
 
@@ -24,11 +25,17 @@ public final class AddressChecks {
   }
 
   public static boolean address(String text, FieldErrors errors) {
-    return errors.require(parse(text).isPresent(), text, "must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)");
+    return errors.require(
+        parse(text).isPresent(),
+        text,
+        "must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)");
   }
 
   public static boolean range(String text, FieldErrors errors) {
-    return errors.require(parseRange(text).isPresent(), text, "must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)");
+    return errors.require(
+        parseRange(text).isPresent(),
+        text,
+        "must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)");
   }
 
   /// An address that means the same on every machine, so that traffic may be sent to it.
@@ -36,9 +43,18 @@ public final class AddressChecks {
     if (address(text, errors)) {
       InetAddress address = parse(text).orElseThrow().inet();
       errors.require(!address.isAnyLocalAddress(), text, "may not be unspecified (" + text + ")");
-      errors.require(!address.isLoopbackAddress(), text, "may not be in the loopback range (127.0.0.0/8, ::1/128)");
-      errors.require(!address.isLinkLocalAddress(), text, "may not be in the link-local range (169.254.0.0/16, fe80::/10)");
-      errors.require(!address.isMCLinkLocal(), text, "may not be in the link-local multicast range (224.0.0.0/24, ff02::/10)");
+      errors.require(
+          !address.isLoopbackAddress(),
+          text,
+          "may not be in the loopback range (127.0.0.0/8, ::1/128)");
+      errors.require(
+          !address.isLinkLocalAddress(),
+          text,
+          "may not be in the link-local range (169.254.0.0/16, fe80::/10)");
+      errors.require(
+          !address.isMCLinkLocal(),
+          text,
+          "may not be in the link-local multicast range (224.0.0.0/24, ff02::/10)");
     }
   }
 
@@ -49,22 +65,33 @@ public final class AddressChecks {
 
   /// The warning for an address that is valid but not written in the usual way.
   public static Optional<String> addressWarning(String path, String text) {
-    return parse(text).filter(address -> !address.toString().equals(text)).map(address ->
-        address.isV6()
-            ? "%s: IPv6 address \"%s\" should be in RFC 5952 canonical format (\"%s\")".formatted(path, text, address)
-            : "%s: non-standard IP address \"%s\" will be considered invalid in a future Kubernetes release: use \"%s\"".formatted(path, text, address));
+    return parse(text)
+        .filter(address -> !address.toString().equals(text))
+        .map(
+            address ->
+                address.isV6()
+                    ? "%s: IPv6 address \"%s\" should be in RFC 5952 canonical format (\"%s\")"
+                        .formatted(path, text, address)
+                    : "%s: non-standard IP address \"%s\" will be considered invalid in a future Kubernetes release: use \"%s\""
+                        .formatted(path, text, address));
   }
 
   public static Optional<String> rangeWarning(String path, String text) {
-    return parseRange(text).filter(range -> !range.toString().equals(text)).map(range -> {
-      IpAddress address = parse(text.substring(0, text.indexOf('/'))).orElseThrow();
-      if (!address.equals(range.network())) {
-        return "%s: CIDR value \"%s\" is ambiguous in this context (should be \"%s\" or \"%s/%d\"?)".formatted(path, text, range, address, address.width());
-      }
-      return address.isV6()
-          ? "%s: IPv6 CIDR value \"%s\" should be in RFC 5952 canonical format (\"%s\")".formatted(path, text, range)
-          : "%s: non-standard CIDR value \"%s\" will be considered invalid in a future Kubernetes release: use \"%s\"".formatted(path, text, range);
-    });
+    return parseRange(text)
+        .filter(range -> !range.toString().equals(text))
+        .map(
+            range -> {
+              IpAddress address = parse(text.substring(0, text.indexOf('/'))).orElseThrow();
+              if (!address.equals(range.network())) {
+                return "%s: CIDR value \"%s\" is ambiguous in this context (should be \"%s\" or \"%s/%d\"?)"
+                    .formatted(path, text, range, address, address.width());
+              }
+              return address.isV6()
+                  ? "%s: IPv6 CIDR value \"%s\" should be in RFC 5952 canonical format (\"%s\")"
+                      .formatted(path, text, range)
+                  : "%s: non-standard CIDR value \"%s\" will be considered invalid in a future Kubernetes release: use \"%s\""
+                      .formatted(path, text, range);
+            });
   }
 
   private static String withoutLeadingZeros(String text) {

@@ -17,10 +17,17 @@ public final class PortChecks {
   public static boolean name(String name, FieldErrors errors) {
     int before = errors.count();
     errors.require(name.length() <= 15, name, "must be no more than 15 characters");
-    errors.require(NAME_CHARACTERS.matcher(name).matches(), name, "must contain only alpha-numeric characters (a-z, 0-9), and hyphens (-)");
-    errors.require(name.chars().anyMatch(each -> each >= 'a' && each <= 'z'), name, "must contain at least one letter (a-z)");
+    errors.require(
+        NAME_CHARACTERS.matcher(name).matches(),
+        name,
+        "must contain only alpha-numeric characters (a-z, 0-9), and hyphens (-)");
+    errors.require(
+        name.chars().anyMatch(each -> each >= 'a' && each <= 'z'),
+        name,
+        "must contain at least one letter (a-z)");
     errors.require(!name.contains("--"), name, "must not contain consecutive hyphens");
-    errors.require(!name.startsWith("-") && !name.endsWith("-"), name, "must not begin or end with a hyphen");
+    errors.require(
+        !name.startsWith("-") && !name.endsWith("-"), name, "must not begin or end with a hyphen");
     return errors.count() == before;
   }
 

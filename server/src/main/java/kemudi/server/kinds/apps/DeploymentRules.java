@@ -8,6 +8,7 @@ import kemudi.model.object.ResourceType;
 import kemudi.model.selector.Selector;
 import kemudi.model.value.IntOrString;
 import kemudi.server.kinds.pod.spec.PodTemplates;
+import kemudi.server.kinds.pod.spec.WorkloadColumns;
 import kemudi.server.rules.Column;
 import kemudi.server.rules.KindRules;
 import kemudi.server.rules.Subresource;
@@ -119,6 +120,11 @@ final class DeploymentRules implements KindRules<Deployment> {
   }
 
   @Override
+  public List<String> warnings(Deployment deployment) {
+    return PodTemplates.warnings(deployment.spec().template(), "spec.template");
+  }
+
+  @Override
   public List<Subresource<Deployment>> subresources() {
     return List.of(
         new Subresource.Scaling<>(
@@ -143,7 +149,7 @@ final class DeploymentRules implements KindRules<Deployment> {
 
   @Override
   public List<Column<Deployment>> columns() {
-    return Workloads.<Deployment>columns(
+    return WorkloadColumns.<Deployment>of(
         List.of(
             Column.text(
                 "Ready", each -> each.status().readyReplicas() + "/" + each.spec().replicasOr(0)),

@@ -8,6 +8,7 @@ import kemudi.model.api.apps.ReplicaSetSpec;
 import kemudi.model.object.ResourceType;
 import kemudi.model.selector.Selector;
 import kemudi.server.kinds.pod.spec.PodTemplates;
+import kemudi.server.kinds.pod.spec.WorkloadColumns;
 import kemudi.server.rules.Column;
 import kemudi.server.rules.KindRules;
 import kemudi.server.rules.Subresource;
@@ -57,6 +58,11 @@ final class ReplicaSetRules implements KindRules<ReplicaSet> {
   }
 
   @Override
+  public List<String> warnings(ReplicaSet set) {
+    return PodTemplates.warnings(set.spec().template(), "spec.template");
+  }
+
+  @Override
   public List<Subresource<ReplicaSet>> subresources() {
     return List.of(
         new Subresource.Scaling<>(
@@ -76,7 +82,7 @@ final class ReplicaSetRules implements KindRules<ReplicaSet> {
 
   @Override
   public List<Column<ReplicaSet>> columns() {
-    return Workloads.<ReplicaSet>columns(
+    return WorkloadColumns.<ReplicaSet>of(
         List.of(
             Column.number("Desired", set -> set.spec().replicasOr(0)),
             Column.number("Current", set -> set.status().replicas()),

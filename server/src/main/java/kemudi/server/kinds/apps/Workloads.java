@@ -1,20 +1,13 @@
 package kemudi.server.kinds.apps;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import kemudi.model.api.autoscalingv1.Scale;
 import kemudi.model.api.autoscalingv1.ScaleSpec;
 import kemudi.model.api.autoscalingv1.ScaleStatus;
 import kemudi.model.api.core.PodTemplateSpec;
 import kemudi.model.api.meta.LabelSelector;
-import kemudi.model.object.Resource;
 import kemudi.model.selector.Selector;
 import kemudi.server.kinds.pod.spec.PodTemplates;
-import kemudi.server.rules.Column;
 import kemudi.server.rules.Trait;
 import kemudi.server.rules.Traits;
 import kemudi.server.validation.FieldErrors;
@@ -29,33 +22,27 @@ final class Workloads {
     return Traits.USUAL.shortNames(shortName).inCategories("all").with(Trait.GENERATION);
   }
 
-  /// Checks a selector, and returns what it selects if it is well-formed.
-  static Optional<Selector> selector(
-      @Nullable LabelSelector selector, String kind, FieldErrors errors) {
-    if (selector == null) {
-      errors.required("");
-    } else {
-      errors.require(!selector.json().isEmpty(), selector, "empty selector is invalid for " + kind);
-    }
-    return LabelChecks.selector(selector, errors)
-        ? Optional.of(Selector.of(selector))
-        : Optional.empty();
-  }
-
-  /// Checks the selector and template of a Deployment or ReplicaSet, given the place of its spec.
+  /// Checks a selector and the template that it must select, given the place of their spec.
   static void selectedTemplate(
       @Nullable LabelSelector selector,
       PodTemplateSpec template,
       String owner,
       FieldErrors errors) {
-    selector(selector, "deployment", errors.at("selector"))
-        .ifPresentOrElse(
-            parsed -> {
-              selects(parsed, template, errors.at("template"));
-              PodTemplates.validate(template, errors.at("template"));
-              runsForever(template, owner, errors.at("template"));
-            },
-            () -> errors.at("selector").invalid(selector, "invalid label selector"));
+    FieldErrors at = errors.at("selector");
+    if (selector == null) {
+      at.required("");
+    } else {
+      at.require(
+          !selector.json().isEmpty(),
+          selector,
+          "empty selector is invalid for "
+              + (owner.equals("StatefulSet") ? "statefulset" : "deployment"));
+    }
+    if (at.require(LabelChecks.selector(selector, at), selector, "invalid label selector")) {
+      selects(Selector.of(selector), template, errors.at("template"));
+      PodTemplates.validate(template, errors.at("template"));
+      runsForever(template, owner, errors.at("template"));
+    }
   }
 
   static void selects(Selector selector, PodTemplateSpec template, FieldErrors errors) {
@@ -81,24 +68,5 @@ final class Workloads {
     return Scale.EMPTY
         .withSpec(ScaleSpec.EMPTY.withReplicas(wanted))
         .withStatus(ScaleStatus.EMPTY.withReplicas(actual).withSelector(selector.toString()));
-  }
-
-  /// A kind's own columns between the name and the age, and then those of its template.
-  static <T extends Resource<T>> List<Column<T>> columns(
-      List<Column<T>> own, Function<T, PodTemplateSpec> template) {
-    List<Column<T>> all = new ArrayList<>();
-    all.add(Column.objectName());
-    all.addAll(own);
-    all.add(Column.age());
-    all.addAll(PodTemplates.columns(template));
-    return all;
-  }
-
-  static <T extends Resource<T>> List<Column<T>> columns(
-      List<Column<T>> own, Function<T, PodTemplateSpec> template, Function<T, Selector> selector) {
-    Column<T> last =
-        Column.<T>text("Selector", object -> Column.orNone(selector.apply(object).toString()))
-            .wide();
-    return Stream.concat(columns(own, template).stream(), Stream.of(last)).toList();
   }
 }

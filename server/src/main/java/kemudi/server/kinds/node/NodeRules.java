@@ -2,6 +2,7 @@ package kemudi.server.kinds.node;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -18,6 +19,8 @@ import kemudi.server.rules.Subresource;
 import kemudi.server.rules.Trait;
 import kemudi.server.rules.Traits;
 import kemudi.server.rules.WriteContext;
+import kemudi.server.validation.AddressChecks;
+import kemudi.server.validation.FieldErrors;
 
 /// The Node kind.
 final class NodeRules implements KindRules<Node> {
@@ -68,8 +71,37 @@ final class NodeRules implements KindRules<Node> {
   }
 
   @Override
+  public void validate(Node node, FieldErrors errors) {
+    NodeChecks.validate(node, errors);
+  }
+
+  @Override
+  public void validateUpdate(Node node, Node old, FieldErrors errors) {
+    NodeChecks.update(node, old, errors);
+  }
+
+  @Override
+  public List<String> warnings(Node node) {
+    List<String> warnings = new ArrayList<>();
+    if (!node.spec().externalID().isEmpty()) {
+      warnings.add("spec.externalID: this field is deprecated, and is unused by Kubernetes");
+    }
+    List<String> ranges = node.spec().podCIDRs();
+    for (int i = 0; i < ranges.size(); i++) {
+      AddressChecks.rangeWarning("spec.podCIDRs[" + i + "]", ranges.get(i))
+          .ifPresent(warnings::add);
+    }
+    return warnings;
+  }
+
+  @Override
   public List<Subresource<Node>> subresources() {
-    return List.of(Subresource.status());
+    return List.of(
+        Subresource.<Node>status(
+            (node, old, errors) -> {
+              validate(node, errors);
+              validateUpdate(node, old, errors);
+            }));
   }
 
   @Override

@@ -19,16 +19,24 @@ final class BindingRules implements KindRules.Answered<Binding> {
     this.client = client;
   }
 
-  @Override public ResourceType<Binding> type() { return Binding.TYPE; }
+  @Override
+  public ResourceType<Binding> type() {
+    return Binding.TYPE;
+  }
 
-  @Override public Traits traits() { return Traits.USUAL.only(Verb.CREATE); }
+  @Override
+  public Traits traits() {
+    return Traits.USUAL.only(Verb.CREATE);
+  }
 
-  @Override public void validate(Binding binding, FieldErrors errors) {
+  @Override
+  public void validate(Binding binding, FieldErrors errors) {
     errors.at("metadata", "name").requireSet(binding.name());
     PodBinding.validate(binding, errors);
   }
 
-  @Override public JsonObject answer(Binding binding, WriteContext context) {
+  @Override
+  public JsonObject answer(Binding binding, WriteContext context) {
     if (!context.dryRun()) {
       return client.create(Pod.TYPE, binding.key(), "binding", binding);
     }

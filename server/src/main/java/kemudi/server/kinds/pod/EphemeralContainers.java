@@ -14,8 +14,13 @@ final class EphemeralContainers {
   private EphemeralContainers() {}
 
   static Subresource<Pod> subresource() {
-    return new Subresource.Part<Pod>("ephemeralcontainers", Set.of("spec"),
-        (sent, old, _) -> sent.withSpec(AlphaFields.dropFrom(old.spec().withEphemeralContainers(sent.spec().ephemeralContainers()))),
+    return new Subresource.Part<Pod>(
+        "ephemeralcontainers",
+        Set.of("spec"),
+        (sent, old, _) ->
+            sent.withSpec(
+                AlphaFields.dropFrom(
+                    old.spec().withEphemeralContainers(sent.spec().ephemeralContainers()))),
         EphemeralContainers::validate);
   }
 
@@ -28,7 +33,13 @@ final class EphemeralContainers {
     for (EphemeralContainer before : old.spec().ephemeralContainers()) {
       if (!containers.contains(before)) {
         boolean kept = containers.stream().anyMatch(each -> each.name().equals(before.name()));
-        errors.at("spec", "ephemeralContainers").forbidden("existing ephemeral containers \"" + before.name() + "\" may not be " + (kept ? "changed" : "removed"));
+        errors
+            .at("spec", "ephemeralContainers")
+            .forbidden(
+                "existing ephemeral containers \""
+                    + before.name()
+                    + "\" may not be "
+                    + (kept ? "changed" : "removed"));
       }
     }
   }

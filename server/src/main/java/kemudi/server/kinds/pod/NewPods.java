@@ -18,26 +18,35 @@ final class NewPods {
 
   static Pod prepare(Pod sent, Instant now) {
     PodSpec spec = new LabelKeys(sent.labels()).mergeInto(AlphaFields.dropFrom(sent.spec()));
-    Pod pod = sent.withSpec(Containers.editAll(spec, container -> withAnnotatedProfile(container, sent)))
-        .withStatus(PodStatus.EMPTY.withPhase("Pending").withQosClass(QosClass.of(spec)));
+    Pod pod =
+        sent.withSpec(Containers.editAll(spec, container -> withAnnotatedProfile(container, sent)))
+            .withStatus(PodStatus.EMPTY.withPhase("Pending").withQosClass(QosClass.of(spec)));
     if (spec.schedulingGates().isEmpty()) {
       return pod;
     }
-    return PodConditions.set(pod,
-        PodCondition.EMPTY.withType("PodScheduled").withStatus("False").withReason("SchedulingGated")
+    return PodConditions.set(
+        pod,
+        PodCondition.EMPTY
+            .withType("PodScheduled")
+            .withStatus("False")
+            .withReason("SchedulingGated")
             .withMessage("Scheduling is blocked due to non-empty scheduling gates"),
         now);
   }
 
   /// Turns the old AppArmor annotation into the field, which is all that a node reads.
   private static Container withAnnotatedProfile(Container container, Pod pod) {
-    if (container.securityContextOrEmpty().appArmorProfile() != null || pod.spec().osOrEmpty().name().equals("windows")) {
+    if (container.securityContextOrEmpty().appArmorProfile() != null
+        || pod.spec().osOrEmpty().name().equals("windows")) {
       return container;
     }
-    return PodAnnotations.profile(pod.annotations().getOrDefault(PodAnnotations.APP_ARMOR + container.name(), ""))
+    return PodAnnotations.profile(
+            pod.annotations().getOrDefault(PodAnnotations.APP_ARMOR + container.name(), ""))
         .map(AppArmorProfile::new)
         .filter(profile -> !profile.equals(pod.spec().securityContextOrEmpty().appArmorProfile()))
-        .map(profile -> container.editSecurityContext(context -> context.withAppArmorProfile(profile)))
+        .map(
+            profile ->
+                container.editSecurityContext(context -> context.withAppArmorProfile(profile)))
         .orElse(container);
   }
 
@@ -47,7 +56,9 @@ final class NewPods {
       errors.at("spec", "ephemeralContainers").forbidden("cannot be set on create");
     }
     if (!spec.nodeName().isEmpty() && !spec.schedulingGates().isEmpty()) {
-      errors.at("spec", "nodeName").forbidden("cannot be set until all schedulingGates have been cleared");
+      errors
+          .at("spec", "nodeName")
+          .forbidden("cannot be set until all schedulingGates have been cleared");
     }
     if (pod.annotations().containsKey(PodAnnotations.MIRROR) && !spec.resourceClaims().isEmpty()) {
       errors.at("spec", "resourceClaims").forbidden("static pods do not support resource claims");

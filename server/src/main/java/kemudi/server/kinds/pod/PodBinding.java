@@ -53,16 +53,23 @@ final class PodBinding {
   }
 
   /// Why a pod is not the one that a request meant. An empty uid or version demands nothing.
-static Optional<String> unmetPrecondition(Pod pod, String uid, String resourceVersion) {
- String failure = "Precondition failed: %1$s in precondition: %2$s, %1$s in object meta: %3$s";
- if (!uid.isEmpty() && !uid.equals(pod.uid())) { return Optional.of(failure.formatted("UID", uid, pod.uid())); }
- if (!resourceVersion.isEmpty() && !resourceVersion.equals(pod.resourceVersion())) { return Optional.of(failure.formatted("ResourceVersion", resourceVersion, pod.resourceVersion())); }
- return Optional.empty();
-}
+  static Optional<String> unmetPrecondition(Pod pod, String uid, String resourceVersion) {
+    String failure = "Precondition failed: %1$s in precondition: %2$s, %1$s in object meta: %3$s";
+    if (!uid.isEmpty() && !uid.equals(pod.uid())) {
+      return Optional.of(failure.formatted("UID", uid, pod.uid()));
+    }
+    if (!resourceVersion.isEmpty() && !resourceVersion.equals(pod.resourceVersion())) {
+      return Optional.of(
+          failure.formatted("ResourceVersion", resourceVersion, pod.resourceVersion()));
+    }
+    return Optional.empty();
+  }
 
-static void checkBindable(Pod pod, Binding binding) {
- Optional<String> unmet = unmetPrecondition(pod, binding.uid(), binding.resourceVersion());
- if (unmet.isPresent()) { throw conflict(pod, unmet.get()); }
+  static void checkBindable(Pod pod, Binding binding) {
+    Optional<String> unmet = unmetPrecondition(pod, binding.uid(), binding.resourceVersion());
+    if (unmet.isPresent()) {
+      throw conflict(pod, unmet.get());
+    }
     if (pod.isDeleting()) {
       throw conflict(
           pod, "pod %s is being deleted, cannot be assigned to a host".formatted(pod.name()));
@@ -75,11 +82,11 @@ static void checkBindable(Pod pod, Binding binding) {
     if (!pod.spec().schedulingGates().isEmpty()) {
       throw conflict(pod, "pod %s has non-empty .spec.schedulingGates".formatted(pod.name()));
     }
-    }
+  }
 
-private static Pod bind(Pod pod, Binding binding, Instant now) {
-checkBindable(pod, binding);
-Map<String, String> annotations = new TreeMap<>(pod.annotations());
+  private static Pod bind(Pod pod, Binding binding, Instant now) {
+    checkBindable(pod, binding);
+    Map<String, String> annotations = new TreeMap<>(pod.annotations());
     annotations.putAll(binding.annotations());
     return PodConditions.set(
         pod.editSpec(spec -> spec.withNodeName(binding.target().name()))

@@ -15,14 +15,32 @@ final class PodChecks {
     PodSpec spec = pod.spec();
     PodAnnotations.validate(pod.annotations(), spec, errors.at("metadata", "annotations"));
     PodSpecChecks.validate(spec, pod.name(), errors.at("spec"));
-    Containers.each(spec, errors.at("spec"), (container, at) ->
-        at.at("image").require(container.image().equals(container.image().strip()), container.image(), "must not have leading or trailing whitespace"));
+    Containers.each(
+        spec,
+        errors.at("spec"),
+        (container, at) ->
+            at.at("image")
+                .require(
+                    container.image().equals(container.image().strip()),
+                    container.image(),
+                    "must not have leading or trailing whitespace"));
     if (spec.serviceAccountName().isEmpty()) {
-      errors.at("spec", "volumes").each(spec.volumes(), (volume, at) -> at.at("projected", "sources").each(volume.projectedOrEmpty().sources(), (source, place) -> {
-        if (source.serviceAccountToken() != null) {
-          place.at("serviceAccountToken").forbidden("must not be specified when serviceAccountName is not set");
-        }
-      }));
+      errors
+          .at("spec", "volumes")
+          .each(
+              spec.volumes(),
+              (volume, at) ->
+                  at.at("projected", "sources")
+                      .each(
+                          volume.projectedOrEmpty().sources(),
+                          (source, place) -> {
+                            if (source.serviceAccountToken() != null) {
+                              place
+                                  .at("serviceAccountToken")
+                                  .forbidden(
+                                      "must not be specified when serviceAccountName is not set");
+                            }
+                          }));
     }
   }
 }

@@ -12,6 +12,9 @@ public final class PodKinds {
 
   /// Takes the subresources of a pod that reach its node, such as `log`.
   public static List<KindRules<?>> all(ServerContext context, List<Subresource<Pod>> connections) {
-    return List.of(new PodRules(context.client(), connections), new BindingRules(context.client()), new PodTemplateRules());
+    return List.of(
+        new PodRules(context.client(), connections),
+        new BindingRules(context.client()),
+        new PodTemplateRules());
   }
 }

@@ -16,10 +16,15 @@ final class PodResize {
   private PodResize() {}
 
   static Subresource<Pod> subresource() {
-    return new Subresource.Part<Pod>("resize", Set.of("spec"),
-        (sent, old, _) -> sent.withSpec(old.spec()
-            .withContainers(resized(old.spec().containers(), sent.spec().containers()))
-            .withInitContainers(resized(old.spec().initContainers(), sent.spec().initContainers()))),
+    return new Subresource.Part<Pod>(
+        "resize",
+        Set.of("spec"),
+        (sent, old, _) ->
+            sent.withSpec(
+                old.spec()
+                    .withContainers(resized(old.spec().containers(), sent.spec().containers()))
+                    .withInitContainers(
+                        resized(old.spec().initContainers(), sent.spec().initContainers()))),
         PodResize::validate);
   }
 
@@ -28,7 +33,13 @@ final class PodResize {
     if (!names(old).equals(names(sent))) {
       return sent;
     }
-    return IntStream.range(0, old.size()).mapToObj(i -> old.get(i).withResources(sent.get(i).resources()).withResizePolicy(sent.get(i).resizePolicy())).toList();
+    return IntStream.range(0, old.size())
+        .mapToObj(
+            i ->
+                old.get(i)
+                    .withResources(sent.get(i).resources())
+                    .withResizePolicy(sent.get(i).resizePolicy()))
+        .toList();
   }
 
   private static void validate(Pod pod, Pod old, FieldErrors errors) {
@@ -42,9 +53,13 @@ final class PodResize {
     } else {
       PodChecks.validate(pod, errors);
       String quality = old.status().qosClass();
-      at.require(QosClass.of(pod.spec()).equals(quality), quality, "Pod QOS Class may not change as a result of resizing");
+      at.require(
+          QosClass.of(pod.spec()).equals(quality),
+          quality,
+          "Pod QOS Class may not change as a result of resizing");
       // A node that can resize reports the resources of each running container.
-      if (old.status().containerStatuses().stream().anyMatch(each -> each.state().running() != null && each.resources() == null)) {
+      if (old.status().containerStatuses().stream()
+          .anyMatch(each -> each.state().running() != null && each.resources() == null)) {
         at.forbidden("Pod running on node without support for resize");
       }
       containers("containers", pod.spec().containers(), old.spec().containers(), at);
@@ -52,9 +67,12 @@ final class PodResize {
     }
   }
 
-  private static void containers(String field, List<Container> containers, List<Container> old, FieldErrors errors) {
+  private static void containers(
+      String field, List<Container> containers, List<Container> old, FieldErrors errors) {
     if (!names(containers).equals(names(old))) {
-      errors.at(field).forbidden("containers may not be added, removed, renamed or reordered on resize");
+      errors
+          .at(field)
+          .forbidden("containers may not be added, removed, renamed or reordered on resize");
       return;
     }
     for (int i = 0; i < old.size(); i++) {
@@ -80,7 +98,11 @@ final class PodResize {
   }
 
   private static ResourceRequirements fixed(ResourceRequirements resources) {
-    return resources.removeFromLimits("cpu").removeFromLimits("memory").removeFromRequests("cpu").removeFromRequests("memory");
+    return resources
+        .removeFromLimits("cpu")
+        .removeFromLimits("memory")
+        .removeFromRequests("cpu")
+        .removeFromRequests("memory");
   }
 
   private static List<String> names(List<Container> containers) {

@@ -6,12 +6,9 @@ import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import kemudi.model.api.core.Pod;
-import kemudi.model.api.core.PodCondition;
-import kemudi.model.api.core.PodStatus;
 import kemudi.model.client.Client;
 import kemudi.model.object.ResourceType;
 import kemudi.server.kinds.pod.spec.AlphaFields;
-import kemudi.server.kinds.pod.spec.PodSpecChecks;
 import kemudi.server.kinds.pod.spec.PodSpecWarnings;
 import kemudi.server.rules.Column;
 import kemudi.server.rules.KindRules;
@@ -29,7 +26,12 @@ final class PodRules implements KindRules<Pod> {
   PodRules(Client client, List<Subresource<Pod>> connections) {
     subresources =
         Stream.concat(
-                Stream.of(PodStatusUpdates.subresource(), PodBinding.subresource(), new PodEviction(client).subresource(), EphemeralContainers.subresource(), PodResize.subresource()),
+                Stream.of(
+                    PodStatusUpdates.subresource(),
+                    PodBinding.subresource(),
+                    new PodEviction(client).subresource(),
+                    EphemeralContainers.subresource(),
+                    PodResize.subresource()),
                 connections.stream())
             .toList();
   }
@@ -53,7 +55,9 @@ final class PodRules implements KindRules<Pod> {
   }
 
   @Override
-  public Pod prepareCreate(Pod pod, WriteContext context) { return NewPods.prepare(pod, context.now()); }
+  public Pod prepareCreate(Pod pod, WriteContext context) {
+    return NewPods.prepare(pod, context.now());
+  }
 
   @Override
   public Pod prepareUpdate(Pod pod, Pod old, WriteContext context) {
@@ -62,13 +66,23 @@ final class PodRules implements KindRules<Pod> {
 
   @Override
   public void validate(Pod pod, FieldErrors errors) {
-    PodChecks.validate(pod, errors); }
+    PodChecks.validate(pod, errors);
+  }
 
-@Override public void validateCreate(Pod pod, FieldErrors errors) { NewPods.validate(pod, errors); }
+  @Override
+  public void validateCreate(Pod pod, FieldErrors errors) {
+    NewPods.validate(pod, errors);
+  }
 
-@Override public void validateUpdate(Pod pod, Pod old, FieldErrors errors) { PodUpdates.validate(pod, old, errors); }
+  @Override
+  public void validateUpdate(Pod pod, Pod old, FieldErrors errors) {
+    PodUpdates.validate(pod, old, errors);
+  }
 
-@Override public List<String> warnings(Pod pod) { return PodSpecWarnings.of(pod.metadata(), pod.spec(), ""); }
+  @Override
+  public List<String> warnings(Pod pod) {
+    return PodSpecWarnings.of(pod.metadata(), pod.spec(), "");
+  }
 
   /// A pod that runs nowhere has nothing to stop, so it goes at once.
   @Override

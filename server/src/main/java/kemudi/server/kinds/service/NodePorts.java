@@ -68,14 +68,23 @@ final class NodePorts {
     used.addAll(of(spec));
     // One number under two protocols shares its node port.
     Map<Integer, Integer> byNumber = new HashMap<>();
+    Map<Integer, Integer> byNodePort = new HashMap<>();
     errors
         .at("ports")
         .each(
             spec.ports(),
             (port, at) -> {
-              if (port.nodePort() != 0 && errors.count() == 0) {
-                checkAvailable(port.nodePort(), at.at("nodePort"));
-                byNumber.putIfAbsent(port.port(), port.nodePort());
+              int wanted = port.nodePort();
+              if (wanted != 0 && errors.count() == 0) {
+                if (at.at("nodePort")
+                    .require(
+                        byNodePort.computeIfAbsent(wanted, _ -> port.port()) == port.port()
+                            || held.contains(wanted),
+                        wanted,
+                        "provided port is already allocated")) {
+                  checkAvailable(wanted, at.at("nodePort"));
+                }
+                byNumber.putIfAbsent(port.port(), wanted);
               }
             });
     if (errors.count() > 0) {

@@ -89,6 +89,21 @@ final class ServiceRules implements KindRules<Service> {
   }
 
   @Override
+  public void validate(Service service, FieldErrors errors) {
+    ServiceChecks.validate(service, errors);
+  }
+
+  @Override
+  public void validateUpdate(Service service, Service old, FieldErrors errors) {
+    ServiceChecks.update(service.spec(), old.spec(), errors.at("spec"));
+  }
+
+  @Override
+  public List<String> warnings(Service service) {
+    return ServiceChecks.warnings(service);
+  }
+
+  @Override
   public Set<String> claims(Service service) {
     return Stream.concat(
             service.spec().clusterIPs().stream()
@@ -100,7 +115,8 @@ final class ServiceRules implements KindRules<Service> {
 
   @Override
   public List<Subresource<Service>> subresources() {
-    return List.of(Subresource.status());
+    return List.of(
+        Subresource.<Service>status((service, _, errors) -> ServiceChecks.status(service, errors)));
   }
 
   @Override

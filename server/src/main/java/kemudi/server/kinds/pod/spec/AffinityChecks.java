@@ -27,12 +27,18 @@ public final class AffinityChecks {
   static void validate(Affinity affinity, FieldErrors errors) {
     NodeAffinity nodes = affinity.nodeAffinityOrEmpty();
     if (nodes.requiredDuringSchedulingIgnoredDuringExecution() != null) {
-      nodeSelector(nodes.requiredDuringSchedulingIgnoredDuringExecutionOrEmpty(), errors.at("nodeAffinity", REQUIRED));
+      nodeSelector(
+          nodes.requiredDuringSchedulingIgnoredDuringExecutionOrEmpty(),
+          errors.at("nodeAffinity", REQUIRED));
     }
-    errors.at("nodeAffinity", PREFERRED).each(nodes.preferredDuringSchedulingIgnoredDuringExecution(), (term, at) -> {
-      weight(term.weight(), at);
-      nodeTerm(term.preference(), false, at.at("preference"));
-    });
+    errors
+        .at("nodeAffinity", PREFERRED)
+        .each(
+            nodes.preferredDuringSchedulingIgnoredDuringExecution(),
+            (term, at) -> {
+              weight(term.weight(), at);
+              nodeTerm(term.preference(), false, at.at("preference"));
+            });
     pods(affinity.podAffinityOrEmpty(), errors.at("podAffinity"));
     pods(new PodAffinity(affinity.podAntiAffinityOrEmpty().json()), errors.at("podAntiAffinity"));
   }
@@ -42,26 +48,53 @@ public final class AffinityChecks {
     if (selector.nodeSelectorTerms().isEmpty()) {
       errors.at("nodeSelectorTerms").required("must have at least one node selector term");
     }
-    errors.at("nodeSelectorTerms").each(selector.nodeSelectorTerms(), (term, at) -> nodeTerm(term, true, at));
+    errors
+        .at("nodeSelectorTerms")
+        .each(selector.nodeSelectorTerms(), (term, at) -> nodeTerm(term, true, at));
   }
 
   private static void nodeTerm(NodeSelectorTerm term, boolean required, FieldErrors errors) {
-    errors.at("matchExpressions").each(term.matchExpressions(), (requirement, at) -> {
-      operands(requirement, at);
-      at.at("key").requireName(requirement.key(), NameRule.QUALIFIED_NAME);
-      if (required) {
-        at.at("values").each(requirement.values(), (value, place) -> place.requireName(value, NameRule.LABEL_VALUE));
-      }
-    });
-    errors.at("matchFields").each(term.matchFields(), (requirement, at) -> {
-      String operator = requirement.operator();
-      if (at.at("operator").require(operator.equals("In") || operator.equals("NotIn"), operator, "not a valid selector operator") && requirement.values().size() != 1) {
-        at.at("values").required("must be only one value when `operator` is 'In' or 'NotIn' for node field selector");
-      }
-      if (at.at("key").require(requirement.key().equals("metadata.name"), requirement.key(), "not a valid field selector key")) {
-        at.at("values").each(requirement.values(), (value, place) -> place.requireName(value, NameRule.DNS_SUBDOMAIN));
-      }
-    });
+    errors
+        .at("matchExpressions")
+        .each(
+            term.matchExpressions(),
+            (requirement, at) -> {
+              operands(requirement, at);
+              at.at("key").requireName(requirement.key(), NameRule.QUALIFIED_NAME);
+              if (required) {
+                at.at("values")
+                    .each(
+                        requirement.values(),
+                        (value, place) -> place.requireName(value, NameRule.LABEL_VALUE));
+              }
+            });
+    errors
+        .at("matchFields")
+        .each(
+            term.matchFields(),
+            (requirement, at) -> {
+              String operator = requirement.operator();
+              if (at.at("operator")
+                      .require(
+                          operator.equals("In") || operator.equals("NotIn"),
+                          operator,
+                          "not a valid selector operator")
+                  && requirement.values().size() != 1) {
+                at.at("values")
+                    .required(
+                        "must be only one value when `operator` is 'In' or 'NotIn' for node field selector");
+              }
+              if (at.at("key")
+                  .require(
+                      requirement.key().equals("metadata.name"),
+                      requirement.key(),
+                      "not a valid field selector key")) {
+                at.at("values")
+                    .each(
+                        requirement.values(),
+                        (value, place) -> place.requireName(value, NameRule.DNS_SUBDOMAIN));
+              }
+            });
   }
 
   private static void operands(NodeSelectorRequirement requirement, FieldErrors errors) {
@@ -74,24 +107,35 @@ public final class AffinityChecks {
       }
       case "Exists", "DoesNotExist" -> {
         if (count > 0) {
-          errors.at("values").forbidden("may not be specified when `operator` is 'Exists' or 'DoesNotExist'");
+          errors
+              .at("values")
+              .forbidden("may not be specified when `operator` is 'Exists' or 'DoesNotExist'");
         }
       }
       case "Gt", "Lt" -> {
         if (count != 1) {
-          errors.at("values").required("must be specified single value when `operator` is 'Lt' or 'Gt'");
+          errors
+              .at("values")
+              .required("must be specified single value when `operator` is 'Lt' or 'Gt'");
         }
       }
-      default -> errors.at("operator").invalid(requirement.operator(), "not a valid selector operator");
+      default ->
+          errors.at("operator").invalid(requirement.operator(), "not a valid selector operator");
     }
   }
 
   private static void pods(PodAffinity affinity, FieldErrors errors) {
-    errors.at(REQUIRED).each(affinity.requiredDuringSchedulingIgnoredDuringExecution(), AffinityChecks::podTerm);
-    errors.at(PREFERRED).each(affinity.preferredDuringSchedulingIgnoredDuringExecution(), (term, at) -> {
-      weight(term.weight(), at);
-      podTerm(term.podAffinityTerm(), at.at("podAffinityTerm"));
-    });
+    errors
+        .at(REQUIRED)
+        .each(affinity.requiredDuringSchedulingIgnoredDuringExecution(), AffinityChecks::podTerm);
+    errors
+        .at(PREFERRED)
+        .each(
+            affinity.preferredDuringSchedulingIgnoredDuringExecution(),
+            (term, at) -> {
+              weight(term.weight(), at);
+              podTerm(term.podAffinityTerm(), at.at("podAffinityTerm"));
+            });
   }
 
   private static void weight(int weight, FieldErrors errors) {
@@ -110,7 +154,11 @@ public final class AffinityChecks {
   }
 
   /// Checks the keys whose values a selector takes from the pod's own labels.
-  static void labelKeys(List<String> match, List<String> mismatch, @Nullable LabelSelector selector, FieldErrors errors) {
+  static void labelKeys(
+      List<String> match,
+      List<String> mismatch,
+      @Nullable LabelSelector selector,
+      FieldErrors errors) {
     keys(match, selector, errors.at("matchLabelKeys"));
     keys(mismatch, selector, errors.at("mismatchLabelKeys"));
     if (selector != null) {
@@ -119,14 +167,25 @@ public final class AffinityChecks {
       for (LabelSelectorRequirement requirement : selector.matchExpressions()) {
         String key = requirement.key();
         if (!used.add(key) && match.contains(key)) {
-          errors.index(match.lastIndexOf(key)).invalid(key, "exists in both matchLabelKeys and labelSelector");
+          errors
+              .index(match.lastIndexOf(key))
+              .invalid(key, "exists in both matchLabelKeys and labelSelector");
         }
       }
     }
-    errors.at("matchLabelKeys").each(match, (key, at) -> at.require(!mismatch.contains(key), key, "exists in both matchLabelKeys and mismatchLabelKeys"));
+    errors
+        .at("matchLabelKeys")
+        .each(
+            match,
+            (key, at) ->
+                at.require(
+                    !mismatch.contains(key),
+                    key,
+                    "exists in both matchLabelKeys and mismatchLabelKeys"));
   }
 
-  private static void keys(List<String> keys, @Nullable LabelSelector selector, FieldErrors errors) {
+  private static void keys(
+      List<String> keys, @Nullable LabelSelector selector, FieldErrors errors) {
     if (selector != null) {
       errors.each(keys, (key, at) -> at.requireName(key, NameRule.QUALIFIED_NAME));
     } else if (!keys.isEmpty()) {

@@ -12,18 +12,37 @@ public final class AlphaFields {
   private AlphaFields() {}
 
   public static PodSpec dropFrom(PodSpec spec) {
-    Set<String> images = spec.volumes().stream().filter(volume -> volume.image() != null).map(Volume::name).collect(Collectors.toSet());
+    Set<String> images =
+        spec.volumes().stream()
+            .filter(volume -> volume.image() != null)
+            .map(Volume::name)
+            .collect(Collectors.toSet());
     return Containers.editAll(spec, container -> container(container, images))
         .editEachOfContainers(container -> container.withRestartPolicy(null))
-        .editEachOfInitContainers(container -> Containers.isSidecar(container) ? container : container.withRestartPolicy(null))
+        .editEachOfInitContainers(
+            container ->
+                Containers.isSidecar(container) ? container : container.withRestartPolicy(null))
         .withHostnameOverride(null)
-        .withVolumes(spec.volumes().stream().filter(volume -> volume.image() == null).map(AlphaFields::volume).toList());
+        .withVolumes(
+            spec.volumes().stream()
+                .filter(volume -> volume.image() == null)
+                .map(AlphaFields::volume)
+                .toList());
   }
 
   private static Container container(Container container, Set<String> imageVolumes) {
-    Container result = container.withRestartPolicyRules(List.of())
-        .withVolumeMounts(container.volumeMounts().stream().filter(mount -> !imageVolumes.contains(mount.name())).toList())
-        .editEachOfEnv(variable -> variable.valueFrom() == null ? variable : variable.editValueFrom(source -> source.withFileKeyRef(null)));
+    Container result =
+        container
+            .withRestartPolicyRules(List.of())
+            .withVolumeMounts(
+                container.volumeMounts().stream()
+                    .filter(mount -> !imageVolumes.contains(mount.name()))
+                    .toList())
+            .editEachOfEnv(
+                variable ->
+                    variable.valueFrom() == null
+                        ? variable
+                        : variable.editValueFrom(source -> source.withFileKeyRef(null)));
     if (container.lifecycleOrEmpty().stopSignal() == null) {
       return result;
     }
@@ -32,7 +51,11 @@ public final class AlphaFields {
   }
 
   private static Volume volume(Volume volume) {
-    return volume.projected() == null ? volume
-        : volume.editProjected(projected -> projected.editEachOfSources(source -> source.withClusterTrustBundle(null).withPodCertificate(null)));
+    return volume.projected() == null
+        ? volume
+        : volume.editProjected(
+            projected ->
+                projected.editEachOfSources(
+                    source -> source.withClusterTrustBundle(null).withPodCertificate(null)));
   }
 }

@@ -16,8 +16,18 @@ import kemudi.server.validation.FieldErrors;
 
 /// Checks the three lists of a pod's containers.
 final class ContainerChecks {
-  private static final List<String> OF_LONG_RUNNING = List.of("lifecycle", "livenessProbe", "readinessProbe", "startupProbe");
-  private static final List<String> NOT_EPHEMERAL = List.of("ports", "resources", "resizePolicy", "restartPolicy", "livenessProbe", "readinessProbe", "startupProbe", "lifecycle");
+  private static final List<String> OF_LONG_RUNNING =
+      List.of("lifecycle", "livenessProbe", "readinessProbe", "startupProbe");
+  private static final List<String> NOT_EPHEMERAL =
+      List.of(
+          "ports",
+          "resources",
+          "resizePolicy",
+          "restartPolicy",
+          "livenessProbe",
+          "readinessProbe",
+          "startupProbe",
+          "lifecycle");
 
   private final PodSpec spec;
   private final Map<String, Volume> volumes;
@@ -37,7 +47,11 @@ final class ContainerChecks {
     errors.at("containers").each(spec.containers(), checks::longRunning);
     errors.at("initContainers").each(spec.initContainers(), checks::init);
     Set<String> targets = Set.copyOf(checks.names);
-    errors.at("ephemeralContainers").each(spec.ephemeralContainers(), (container, at) -> checks.ephemeral(container, targets, at));
+    errors
+        .at("ephemeralContainers")
+        .each(
+            spec.ephemeralContainers(),
+            (container, at) -> checks.ephemeral(container, targets, at));
   }
 
   private void longRunning(Container container, FieldErrors errors) {
@@ -51,7 +65,13 @@ final class ContainerChecks {
       return;
     }
     common(container, errors);
-    OF_LONG_RUNNING.stream().filter(container.json()::has).forEach(field -> errors.at(field).forbidden("may not be set for init containers without restartPolicy=Always"));
+    OF_LONG_RUNNING.stream()
+        .filter(container.json()::has)
+        .forEach(
+            field ->
+                errors
+                    .at(field)
+                    .forbidden("may not be set for init containers without restartPolicy=Always"));
   }
 
   private void ephemeral(EphemeralContainer container, Set<String> targets, FieldErrors errors) {
@@ -61,10 +81,19 @@ final class ContainerChecks {
     if (!target.isEmpty() && !targets.contains(target)) {
       errors.at("targetContainerName").notFound(target);
     }
-    JsonObject fields = container.resources().json().isEmpty() ? container.json().without("resources") : container.json();
+    JsonObject fields =
+        container.resources().json().isEmpty()
+            ? container.json().without("resources")
+            : container.json();
     NOT_EPHEMERAL.stream().filter(fields::has).forEach(field -> errors.at(field).forbidden(why));
-    errors.at("volumeMounts").each(container.volumeMounts(), (mount, at) ->
-        Stream.of("subPath", "subPathExpr").filter(mount.json()::has).forEach(field -> at.at(field).forbidden(why)));
+    errors
+        .at("volumeMounts")
+        .each(
+            container.volumeMounts(),
+            (mount, at) ->
+                Stream.of("subPath", "subPathExpr")
+                    .filter(mount.json()::has)
+                    .forEach(field -> at.at(field).forbidden(why)));
   }
 
   private void common(Container container, FieldErrors errors) {
@@ -75,12 +104,17 @@ final class ContainerChecks {
       errors.at("name").duplicate(container.name());
     }
     errors.at("image").requireSet(container.image());
-    errors.at("terminationMessagePolicy").requireOneOf(container.terminationMessagePolicy(), "File", "FallbackToLogsOnError");
+    errors
+        .at("terminationMessagePolicy")
+        .requireOneOf(container.terminationMessagePolicy(), "File", "FallbackToLogsOnError");
     NetworkChecks.ports(container, errors.at("ports"));
     EnvironmentChecks.validate(container, errors);
     MountChecks.validate(container, volumes, errors);
-    errors.at("imagePullPolicy").requireOneOf(container.imagePullPolicy(), "Always", "IfNotPresent", "Never");
+    errors
+        .at("imagePullPolicy")
+        .requireOneOf(container.imagePullPolicy(), "Always", "IfNotPresent", "Never");
     ResourceChecks.container(container, spec, errors);
-    SecurityChecks.container(container.securityContextOrEmpty(), spec, errors.at("securityContext"));
+    SecurityChecks.container(
+        container.securityContextOrEmpty(), spec, errors.at("securityContext"));
   }
 }

@@ -17,49 +17,82 @@ final class NetworkChecks {
 
   static void ports(Container container, FieldErrors errors) {
     Set<String> names = new HashSet<>();
-    errors.each(container.ports(), (port, at) -> {
-      if (!port.name().isEmpty() && PortChecks.name(port.name(), at.at("name")) && !names.add(port.name())) {
-        at.at("name").duplicate(port.name());
-      }
-      if (port.containerPort() == 0) {
-        at.at("containerPort").required("");
-      } else {
-        PortChecks.number(port.containerPort(), at.at("containerPort"));
-      }
-      if (port.hostPort() != 0) {
-        PortChecks.number(port.hostPort(), at.at("hostPort"));
-      }
-      PortChecks.protocol(port.protocol(), at.at("protocol"));
-    });
+    errors.each(
+        container.ports(),
+        (port, at) -> {
+          if (!port.name().isEmpty()
+              && PortChecks.name(port.name(), at.at("name"))
+              && !names.add(port.name())) {
+            at.at("name").duplicate(port.name());
+          }
+          if (port.containerPort() == 0) {
+            at.at("containerPort").required("");
+          } else {
+            PortChecks.number(port.containerPort(), at.at("containerPort"));
+          }
+          if (port.hostPort() != 0) {
+            PortChecks.number(port.hostPort(), at.at("hostPort"));
+          }
+          PortChecks.protocol(port.protocol(), at.at("protocol"));
+        });
   }
 
   /// Reports at the place of the spec.
   static void validate(PodSpec spec, FieldErrors errors) {
     Set<String> taken = new HashSet<>();
-    errors.at("containers").each(spec.containers(), (container, at) -> {
-      hostPorts(container, taken, at);
-      if (spec.hostNetwork()) {
-        at.at("ports").each(container.ports(), (port, place) -> place.at("hostPort").require(
-            port.hostPort() == 0 || port.hostPort() == port.containerPort(), port.hostPort(), "must match `containerPort` when `hostNetwork` is true"));
-      }
-    });
+    errors
+        .at("containers")
+        .each(
+            spec.containers(),
+            (container, at) -> {
+              hostPorts(container, taken, at);
+              if (spec.hostNetwork()) {
+                at.at("ports")
+                    .each(
+                        container.ports(),
+                        (port, place) ->
+                            place
+                                .at("hostPort")
+                                .require(
+                                    port.hostPort() == 0 || port.hostPort() == port.containerPort(),
+                                    port.hostPort(),
+                                    "must match `containerPort` when `hostNetwork` is true"));
+              }
+            });
     // Init containers run one at a time, so each has the host's ports to itself.
-    spec.initContainers().forEach(container -> hostPorts(container, new HashSet<>(), errors.at("initContainers").index(0)));
-    errors.at("dnsPolicy").requireOneOf(spec.dnsPolicy(), "ClusterFirstWithHostNet", "ClusterFirst", "Default", "None");
+    spec.initContainers()
+        .forEach(
+            container ->
+                hostPorts(container, new HashSet<>(), errors.at("initContainers").index(0)));
+    errors
+        .at("dnsPolicy")
+        .requireOneOf(
+            spec.dnsPolicy(), "ClusterFirstWithHostNet", "ClusterFirst", "Default", "None");
     resolver(spec, errors.at("dnsConfig"));
-    errors.at("hostAliases").each(spec.hostAliases(), (alias, at) -> {
-      AddressChecks.address(alias.ip(), at.at("ip"));
-      at.at("hostnames").each(alias.hostnames(), (name, place) -> place.requireName(name, NameRule.DNS_SUBDOMAIN));
-    });
+    errors
+        .at("hostAliases")
+        .each(
+            spec.hostAliases(),
+            (alias, at) -> {
+              AddressChecks.address(alias.ip(), at.at("ip"));
+              at.at("hostnames")
+                  .each(
+                      alias.hostnames(),
+                      (name, place) -> place.requireName(name, NameRule.DNS_SUBDOMAIN));
+            });
   }
 
   private static void hostPorts(Container container, Set<String> taken, FieldErrors errors) {
-    errors.at("ports").each(container.ports(), (port, at) -> {
-      String socket = port.protocol() + "/" + port.hostIP() + "/" + port.hostPort();
-      if (port.hostPort() != 0 && !taken.add(socket)) {
-        at.at("hostPort").duplicate(socket);
-      }
-    });
+    errors
+        .at("ports")
+        .each(
+            container.ports(),
+            (port, at) -> {
+              String socket = port.protocol() + "/" + port.hostIP() + "/" + port.hostPort();
+              if (port.hostPort() != 0 && !taken.add(socket)) {
+                at.at("hostPort").duplicate(socket);
+              }
+            });
   }
 
   private static void resolver(PodSpec spec, FieldErrors errors) {
@@ -68,21 +101,39 @@ final class NetworkChecks {
       if (spec.dnsConfig() == null) {
         errors.required("must provide `dnsConfig` when `dnsPolicy` is None");
       } else {
-        errors.at("nameservers").required("must provide at least one DNS nameserver when `dnsPolicy` is None");
+        errors
+            .at("nameservers")
+            .required("must provide at least one DNS nameserver when `dnsPolicy` is None");
       }
       return;
     }
-    errors.at("nameservers").require(config.nameservers().size() <= 3, config.nameservers(), "must not have more than 3 nameservers");
+    errors
+        .at("nameservers")
+        .require(
+            config.nameservers().size() <= 3,
+            config.nameservers(),
+            "must not have more than 3 nameservers");
     errors.at("nameservers").each(config.nameservers(), AddressChecks::address);
     List<String> searches = config.searches();
-    errors.at("searches").require(searches.size() <= 32, searches, "must not have more than 32 search paths");
-    errors.at("searches").require(String.join(" ", searches).length() <= 2048, searches, "must not have more than 2048 characters (including spaces) in the search list");
+    errors
+        .at("searches")
+        .require(searches.size() <= 32, searches, "must not have more than 32 search paths");
+    errors
+        .at("searches")
+        .require(
+            String.join(" ", searches).length() <= 2048,
+            searches,
+            "must not have more than 2048 characters (including spaces) in the search list");
     errors.at("searches").each(searches, NetworkChecks::searchDomain);
-    errors.at("options").each(config.options(), (option, at) -> {
-      if (option.name().isEmpty()) {
-        at.required("must not be empty");
-      }
-    });
+    errors
+        .at("options")
+        .each(
+            config.options(),
+            (option, at) -> {
+              if (option.name().isEmpty()) {
+                at.required("must not be empty");
+              }
+            });
   }
 
   /// A subdomain that may end in a dot, and whose labels may start with or hold underscores.

@@ -13,7 +13,8 @@ public final class PodSpecChecks {
 
   /// The pod's name is "" in a template.
   public static void validate(PodSpec spec, String podName, FieldErrors errors) {
-    Map<String, Volume> volumes = VolumeChecks.validate(spec.volumes(), podName, errors.at("volumes"));
+    Map<String, Volume> volumes =
+        VolumeChecks.validate(spec.volumes(), podName, errors.at("volumes"));
     ContainerChecks.validate(spec, volumes, errors);
     ResourceChecks.pod(spec, errors);
     errors.at("restartPolicy").requireOneOf(spec.restartPolicy(), "Always", "OnFailure", "Never");
@@ -21,9 +22,23 @@ public final class PodSpecChecks {
     SecurityChecks.pod(spec, errors);
     SchedulingChecks.validate(spec, errors);
     OperatingSystemChecks.validate(spec, errors);
-    errors.at("readinessGates").each(spec.readinessGates(), (gate, at) -> at.at("conditionType").requireName(gate.conditionType(), NameRule.QUALIFIED_NAME));
-    errors.at("activeDeadlineSeconds").requireInRange(spec.activeDeadlineSeconds(), 1, Integer.MAX_VALUE);
-    names(spec, NameRule.DNS_SUBDOMAIN, errors, "serviceAccountName", "nodeName", "priorityClassName", "runtimeClassName");
+    errors
+        .at("readinessGates")
+        .each(
+            spec.readinessGates(),
+            (gate, at) ->
+                at.at("conditionType").requireName(gate.conditionType(), NameRule.QUALIFIED_NAME));
+    errors
+        .at("activeDeadlineSeconds")
+        .requireInRange(spec.activeDeadlineSeconds(), 1, Integer.MAX_VALUE);
+    names(
+        spec,
+        NameRule.DNS_SUBDOMAIN,
+        errors,
+        "serviceAccountName",
+        "nodeName",
+        "priorityClassName",
+        "runtimeClassName");
     names(spec, NameRule.DNS_LABEL, errors, "hostname", "subdomain");
   }
 

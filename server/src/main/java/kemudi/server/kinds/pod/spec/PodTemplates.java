@@ -1,12 +1,7 @@
 package kemudi.server.kinds.pod.spec;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.List;
-import java.util.function.Function;
-import kemudi.model.api.core.Container;
 import kemudi.model.api.core.PodTemplateSpec;
-import kemudi.server.rules.Column;
 import kemudi.server.validation.FieldErrors;
 import kemudi.server.validation.LabelChecks;
 
@@ -25,25 +20,19 @@ public final class PodTemplates {
   public static void validate(PodTemplateSpec template, FieldErrors errors) {
     LabelChecks.labels(template.metadata().labels(), errors.at("labels"));
     LabelChecks.annotations(template.metadata().annotations(), errors.at("annotations"));
-    PodAnnotations.validate(template.metadata().annotations(), template.spec(), errors.at("annotations"));
-PodSpecChecks.validate(template.spec(), "", errors.at("spec"));
-PodAnnotations.agreeWithFields(template.metadata().annotations(), template.spec(), errors.at("spec"));
-if (!template.spec().ephemeralContainers().isEmpty()) { errors.at("spec", "ephemeralContainers").forbidden("ephemeral containers not allowed in pod template"); }
-}
-
-public static List<String> warnings(PodTemplateSpec template, String path) { return PodSpecWarnings.of(template.metadata(), template.spec(), path + "."); }
-
-  /// The wide columns `Containers` and `Images`.
-  public static <T> List<Column<T>> columns(Function<T, PodTemplateSpec> template) {
-    return List.of(
-        Column.<T>text("Containers", object -> joined(template.apply(object), Container::name))
-            .wide(),
-        Column.<T>text("Images", object -> joined(template.apply(object), Container::image))
-            .wide());
+    PodAnnotations.validate(
+        template.metadata().annotations(), template.spec(), errors.at("annotations"));
+    PodSpecChecks.validate(template.spec(), "", errors.at("spec"));
+    PodAnnotations.agreeWithFields(
+        template.metadata().annotations(), template.spec(), errors.at("spec"));
+    if (!template.spec().ephemeralContainers().isEmpty()) {
+      errors
+          .at("spec", "ephemeralContainers")
+          .forbidden("ephemeral containers not allowed in pod template");
+    }
   }
 
-  /// One fact about each container, as a cell of a table.
-public static String joined(PodTemplateSpec template, Function<Container, String> part) {
-    return template.spec().containers().stream().map(part).collect(joining(","));
+  public static List<String> warnings(PodTemplateSpec template, String path) {
+    return PodSpecWarnings.of(template.metadata(), template.spec(), path + ".");
   }
 }

@@ -9,8 +9,27 @@ import kemudi.server.validation.FieldErrors;
 /// The names of the resources that pods ask for and nodes offer, and the amounts that each allows.
 public final class ResourceNames {
   private static final Set<String> OF_CONTAINERS = Set.of("cpu", "memory", "ephemeral-storage");
-  private static final Set<String> OF_QUOTAS = Set.of("storage", "requests.cpu", "requests.memory", "requests.storage", "requests.ephemeral-storage", "limits.cpu", "limits.memory", "limits.ephemeral-storage");
-  private static final Set<String> COUNTED = Set.of("pods", "resourcequotas", "services", "replicationcontrollers", "secrets", "configmaps", "persistentvolumeclaims", "services.nodeports", "services.loadbalancers");
+  private static final Set<String> OF_QUOTAS =
+      Set.of(
+          "storage",
+          "requests.cpu",
+          "requests.memory",
+          "requests.storage",
+          "requests.ephemeral-storage",
+          "limits.cpu",
+          "limits.memory",
+          "limits.ephemeral-storage");
+  private static final Set<String> COUNTED =
+      Set.of(
+          "pods",
+          "resourcequotas",
+          "services",
+          "replicationcontrollers",
+          "secrets",
+          "configmaps",
+          "persistentvolumeclaims",
+          "services.nodeports",
+          "services.loadbalancers");
   private static final String HUGE_PAGES = "hugepages-";
 
   private ResourceNames() {}
@@ -31,16 +50,31 @@ public final class ResourceNames {
 
   /// Returns whether the name is one of Kubernetes' own or has a domain.
   public static boolean check(String name, FieldErrors errors) {
-    boolean standard = OF_CONTAINERS.contains(name) || OF_QUOTAS.contains(name) || COUNTED.contains(name) || isHugePages(name) || name.startsWith("requests." + HUGE_PAGES);
-    return errors.requireName(name, NameRule.QUALIFIED_NAME) && errors.require(standard || name.contains("/"), name, "must be a standard resource type or fully qualified");
+    boolean standard =
+        OF_CONTAINERS.contains(name)
+            || OF_QUOTAS.contains(name)
+            || COUNTED.contains(name)
+            || isHugePages(name)
+            || name.startsWith("requests." + HUGE_PAGES);
+    return errors.requireName(name, NameRule.QUALIFIED_NAME)
+        && errors.require(
+            standard || name.contains("/"),
+            name,
+            "must be a standard resource type or fully qualified");
   }
 
   public static void checkForContainer(String name, FieldErrors errors) {
     check(name, errors);
     if (name.contains("/")) {
-      errors.require(isNative(name) || isExtended(name), name, "doesn't follow extended resource name standard");
+      errors.require(
+          isNative(name) || isExtended(name),
+          name,
+          "doesn't follow extended resource name standard");
     } else {
-      errors.require(OF_CONTAINERS.contains(name) || isHugePages(name), name, "must be a standard resource for containers");
+      errors.require(
+          OF_CONTAINERS.contains(name) || isHugePages(name),
+          name,
+          "must be a standard resource for containers");
     }
   }
 
@@ -52,7 +86,10 @@ public final class ResourceNames {
 
   public static void checkAmount(String name, Quantity amount, FieldErrors errors) {
     errors.require(amount.signum() >= 0, amount, "must be greater than or equal to 0");
-    errors.require(amount.isWhole() || !(COUNTED.contains(name) || isExtended(name)), amount, "must be an integer");
+    errors.require(
+        amount.isWhole() || !(COUNTED.contains(name) || isExtended(name)),
+        amount,
+        "must be an integer");
   }
 
   /// Whether an amount of huge pages is a whole number of pages of the size in their name.
@@ -70,6 +107,8 @@ public final class ResourceNames {
   }
 
   private static boolean isExtended(String name) {
-    return !isNative(name) && !name.startsWith("requests.") && NameRule.QUALIFIED_NAME.accepts("requests." + name);
+    return !isNative(name)
+        && !name.startsWith("requests.")
+        && NameRule.QUALIFIED_NAME.accepts("requests." + name);
   }
 }

@@ -15,8 +15,11 @@ import org.jspecify.annotations.Nullable;
 /// Checks the security contexts of a pod and its containers.
 final class SecurityChecks {
   private static final String SYSCTL_SEGMENT = "[a-z0-9]([-_a-z0-9]*[a-z0-9])?";
-  private static final Pattern SYSCTL = Pattern.compile("^(" + SYSCTL_SEGMENT + "[\\./])*" + SYSCTL_SEGMENT + "$");
-  private static final Pattern IPC_SYSCTL = Pattern.compile("kernel\\.(sem|shm(all|max|mni|_rmid_forced)?|msg(max|mnb|mni)?)|fs\\.mqueue\\..*");
+  private static final Pattern SYSCTL =
+      Pattern.compile("^(" + SYSCTL_SEGMENT + "[\\./])*" + SYSCTL_SEGMENT + "$");
+  private static final Pattern IPC_SYSCTL =
+      Pattern.compile(
+          "kernel\\.(sem|shm(all|max|mni|_rmid_forced)?|msg(max|mnb|mni)?)|fs\\.mqueue\\..*");
 
   private SecurityChecks() {}
 
@@ -27,11 +30,18 @@ final class SecurityChecks {
     id(context.fsGroup(), at.at("fsGroup"));
     shared(new SecurityContext(context.json()), at);
     at.at("supplementalGroups").each(context.supplementalGroups(), SecurityChecks::id);
-    at.at("shareProcessNamespace").require(!spec.shareProcessNamespaceOr(false) || !spec.hostPID(), true, "ShareProcessNamespace and HostPID cannot both be enabled");
+    at.at("shareProcessNamespace")
+        .require(
+            !spec.shareProcessNamespaceOr(false) || !spec.hostPID(),
+            true,
+            "ShareProcessNamespace and HostPID cannot both be enabled");
     sysctls(spec, at.at("sysctls"));
-    at.at("fsGroupChangePolicy").requireOneOf(context.fsGroupChangePolicyOr("Always"), "Always", "OnRootMismatch");
-    at.at("supplementalGroupsPolicy").requireOneOf(context.supplementalGroupsPolicyOr("Merge"), "Merge", "Strict");
-    at.at("seLinuxChangePolicy").requireOneOf(context.seLinuxChangePolicyOr("Recursive"), "Recursive");
+    at.at("fsGroupChangePolicy")
+        .requireOneOf(context.fsGroupChangePolicyOr("Always"), "Always", "OnRootMismatch");
+    at.at("supplementalGroupsPolicy")
+        .requireOneOf(context.supplementalGroupsPolicyOr("Merge"), "Merge", "Strict");
+    at.at("seLinuxChangePolicy")
+        .requireOneOf(context.seLinuxChangePolicyOr("Recursive"), "Recursive");
     if (!spec.hostUsersOr(true)) {
       userNamespace(spec, errors);
     }
@@ -42,11 +52,19 @@ final class SecurityChecks {
     shared(context, errors);
     String procMount = context.procMountOr("Default");
     errors.at("procMount").requireOneOf(procMount, "Default", "Unmasked");
-    errors.at("procMount").require(!procMount.equals("Unmasked") || !spec.hostUsersOr(true), procMount, "`hostUsers` must be false to use `Unmasked`");
+    errors
+        .at("procMount")
+        .require(
+            !procMount.equals("Unmasked") || !spec.hostUsersOr(true),
+            procMount,
+            "`hostUsers` must be false to use `Unmasked`");
     if (!context.allowPrivilegeEscalationOr(true)) {
       String refusal = "cannot set `allowPrivilegeEscalation` to false and ";
       errors.require(!context.privilegedOr(false), context, refusal + "`privileged` to true");
-      errors.require(!context.capabilitiesOrEmpty().add().contains("CAP_SYS_ADMIN"), context, refusal + "`capabilities.Add` CAP_SYS_ADMIN");
+      errors.require(
+          !context.capabilitiesOrEmpty().add().contains("CAP_SYS_ADMIN"),
+          context,
+          refusal + "`capabilities.Add` CAP_SYS_ADMIN");
     }
   }
 
@@ -60,7 +78,8 @@ final class SecurityChecks {
     if (context.appArmorProfile() != null) {
       appArmor(context.appArmorProfileOrEmpty(), errors.at("appArmorProfile"));
     }
-    OperatingSystemChecks.windowsOptions(context.windowsOptionsOrEmpty(), errors.at("windowsOptions"));
+    OperatingSystemChecks.windowsOptions(
+        context.windowsOptionsOrEmpty(), errors.at("windowsOptions"));
   }
 
   private static void id(@Nullable Long id, FieldErrors errors) {
@@ -87,10 +106,14 @@ final class SecurityChecks {
     FieldErrors at = errors.at("localhostProfile");
     String name = profile.localhostProfileOr("");
     if (!profile.type().equals("Localhost")) {
-      at.require(profile.localhostProfile() == null, name, "can only be set when AppArmor type is Localhost");
+      at.require(
+          profile.localhostProfile() == null,
+          name,
+          "can only be set when AppArmor type is Localhost");
     } else if (name.isEmpty()) {
       at.required("must be set when AppArmor type is Localhost");
-    } else if (at.require(name.equals(name.strip()), name, "must not be padded with whitespace") && name.length() > 4095) {
+    } else if (at.require(name.equals(name.strip()), name, "must not be padded with whitespace")
+        && name.length() > 4095) {
       at.tooLong(4095);
     }
   }
@@ -105,18 +128,29 @@ final class SecurityChecks {
 
   private static void sysctls(PodSpec spec, FieldErrors errors) {
     Set<String> seen = new HashSet<>();
-    errors.each(spec.securityContextOrEmpty().sysctls(), (sysctl, place) -> {
-      String name = sysctl.name();
-      FieldErrors at = place.at("name");
-      if (at.requireSet(name)
-          && at.require(name.length() <= 253 && SYSCTL.matcher(name).matches(), name, "must have at most 253 characters and match regex " + SYSCTL)
-          && !seen.add(name)) {
-        at.duplicate(name);
-      }
-      String dotted = name.replace('/', '.');
-      at.require(!spec.hostNetwork() || !dotted.startsWith("net."), name, "may not be specified when 'hostNetwork' is true");
-      at.require(!spec.hostIPC() || !IPC_SYSCTL.matcher(dotted).matches(), name, "may not be specified when 'hostIPC' is true");
-    });
+    errors.each(
+        spec.securityContextOrEmpty().sysctls(),
+        (sysctl, place) -> {
+          String name = sysctl.name();
+          FieldErrors at = place.at("name");
+          if (at.requireSet(name)
+              && at.require(
+                  name.length() <= 253 && SYSCTL.matcher(name).matches(),
+                  name,
+                  "must have at most 253 characters and match regex " + SYSCTL)
+              && !seen.add(name)) {
+            at.duplicate(name);
+          }
+          String dotted = name.replace('/', '.');
+          at.require(
+              !spec.hostNetwork() || !dotted.startsWith("net."),
+              name,
+              "may not be specified when 'hostNetwork' is true");
+          at.require(
+              !spec.hostIPC() || !IPC_SYSCTL.matcher(dotted).matches(),
+              name,
+              "may not be specified when 'hostIPC' is true");
+        });
   }
 
   private static void userNamespace(PodSpec spec, FieldErrors errors) {
@@ -130,10 +164,13 @@ final class SecurityChecks {
     if (spec.hostIPC()) {
       errors.at("HostIPC").forbidden(why);
     }
-    Containers.each(spec, errors, (container, at) -> {
-      if (!container.volumeDevices().isEmpty()) {
-        at.at("volumeDevices").forbidden(why);
-      }
-    });
+    Containers.each(
+        spec,
+        errors,
+        (container, at) -> {
+          if (!container.volumeDevices().isEmpty()) {
+            at.at("volumeDevices").forbidden(why);
+          }
+        });
   }
 }

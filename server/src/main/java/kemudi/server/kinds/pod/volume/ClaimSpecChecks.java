@@ -23,7 +23,10 @@ public final class ClaimSpecChecks {
     if (size == null) {
       errors.at("resources").key("storage").required("");
     } else {
-      errors.at("resources").key("storage").require(size.signum() > 0, size, "must be greater than zero");
+      errors
+          .at("resources")
+          .key("storage")
+          .require(size.signum() > 0, size, "must be greater than zero");
     }
     className(spec.storageClassNameOr(""), errors.at("storageClassName"));
     errors.at("volumeMode").requireOneOf(spec.volumeModeOr("Filesystem"), "Block", "Filesystem");
@@ -33,7 +36,12 @@ public final class ClaimSpecChecks {
       }
     }
     if (spec.dataSource() != null && spec.dataSourceRef() != null) {
-      errors.require(spec.dataSourceOrEmpty().json().equals(spec.dataSourceRefOrEmpty().json().without("namespace")), spec.dataSource(), "must match dataSourceRef");
+      errors.require(
+          spec.dataSourceOrEmpty()
+              .json()
+              .equals(spec.dataSourceRefOrEmpty().json().without("namespace")),
+          spec.dataSource(),
+          "must match dataSourceRef");
     }
     className(spec.volumeAttributesClassNameOr(""), errors.at("volumeAttributesClassName"));
   }
@@ -41,7 +49,11 @@ public final class ClaimSpecChecks {
   public static void accessModes(List<String> modes, FieldErrors errors) {
     int valid = 0;
     for (String mode : new LinkedHashSet<>(modes)) {
-      valid += errors.requireOneOf(mode, "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod") ? 1 : 0;
+      valid +=
+          errors.requireOneOf(
+                  mode, "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod")
+              ? 1
+              : 0;
     }
     if (valid > 1 && modes.contains("ReadWriteOncePod")) {
       errors.forbidden("may not use ReadWriteOncePod with other access modes");
@@ -58,7 +70,10 @@ public final class ClaimSpecChecks {
     errors.at("name").requireSet(source.name());
     errors.at("kind").requireSet(source.kind());
     if (source.apiGroupOr("").isEmpty()) {
-      errors.require(source.kind().equals("PersistentVolumeClaim"), source.kind(), "must be 'PersistentVolumeClaim' when referencing the default apiGroup");
+      errors.require(
+          source.kind().equals("PersistentVolumeClaim"),
+          source.kind(),
+          "must be 'PersistentVolumeClaim' when referencing the default apiGroup");
     } else {
       errors.at("apiGroup").requireName(source.apiGroupOr(""), NameRule.DNS_SUBDOMAIN);
     }

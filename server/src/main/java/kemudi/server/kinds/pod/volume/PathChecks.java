@@ -23,10 +23,14 @@ public final class PathChecks {
   static void projected(String path, FieldErrors errors) {
     errors.requireSet(path);
     descending(path, errors);
-    errors.require(!path.startsWith("..") || path.startsWith("../"), path, "must not start with '..'");
+    errors.require(
+        !path.startsWith("..") || path.startsWith("../"), path, "must not start with '..'");
   }
 
   static void mode(@Nullable Integer mode, FieldErrors errors) {
-    errors.require(mode == null || (mode >= 0 && mode <= ALL_PERMISSIONS), mode, "must be a number between 0 and 0777 (octal), both inclusive");
+    errors.require(
+        mode == null || (mode >= 0 && mode <= ALL_PERMISSIONS),
+        mode,
+        "must be a number between 0 and 0777 (octal), both inclusive");
   }
 }

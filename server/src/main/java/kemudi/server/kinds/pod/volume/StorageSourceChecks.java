@@ -18,35 +18,38 @@ import kemudi.server.validation.FieldErrors;
 /// Checks the sources that name storage outside the pod. They are read as trees, because a
 /// PersistentVolume has the same sources with nearly the same fields under other types.
 public final class StorageSourceChecks {
-  private static final Map<String, List<String>> REQUIRED = Map.ofEntries(
-      Map.entry("awsElasticBlockStore", List.of("volumeID")),
-      Map.entry("azureDisk", List.of("diskName", "diskURI")),
-      Map.entry("azureFile", List.of("secretName", "shareName")),
-      Map.entry("cephfs", List.of("monitors")),
-      Map.entry("cinder", List.of("volumeID")),
-      Map.entry("csi", List.of("driver")),
-      Map.entry("flexVolume", List.of("driver")),
-      Map.entry("gcePersistentDisk", List.of("pdName")),
-      Map.entry("gitRepo", List.of("repository")),
-      Map.entry("glusterfs", List.of("endpoints", "path")),
-      Map.entry("hostPath", List.of("path")),
-      Map.entry("iscsi", List.of("targetPortal", "iqn")),
-      Map.entry("nfs", List.of("server", "path")),
-      Map.entry("persistentVolumeClaim", List.of("claimName")),
-      Map.entry("photonPersistentDisk", List.of("pdID")),
-      Map.entry("portworxVolume", List.of("volumeID")),
-      Map.entry("quobyte", List.of("volume")),
-      Map.entry("rbd", List.of("monitors", "image")),
-      Map.entry("scaleIO", List.of("gateway", "system", "volumeName")),
-      Map.entry("storageos", List.of("volumeName")),
-      Map.entry("vsphereVolume", List.of("volumePath")));
+  private static final Map<String, List<String>> REQUIRED =
+      Map.ofEntries(
+          Map.entry("awsElasticBlockStore", List.of("volumeID")),
+          Map.entry("azureDisk", List.of("diskName", "diskURI")),
+          Map.entry("azureFile", List.of("secretName", "shareName")),
+          Map.entry("cephfs", List.of("monitors")),
+          Map.entry("cinder", List.of("volumeID")),
+          Map.entry("csi", List.of("driver")),
+          Map.entry("flexVolume", List.of("driver")),
+          Map.entry("gcePersistentDisk", List.of("pdName")),
+          Map.entry("gitRepo", List.of("repository")),
+          Map.entry("glusterfs", List.of("endpoints", "path")),
+          Map.entry("hostPath", List.of("path")),
+          Map.entry("iscsi", List.of("targetPortal", "iqn")),
+          Map.entry("nfs", List.of("server", "path")),
+          Map.entry("persistentVolumeClaim", List.of("claimName")),
+          Map.entry("photonPersistentDisk", List.of("pdID")),
+          Map.entry("portworxVolume", List.of("volumeID")),
+          Map.entry("quobyte", List.of("volume")),
+          Map.entry("rbd", List.of("monitors", "image")),
+          Map.entry("scaleIO", List.of("gateway", "system", "volumeName")),
+          Map.entry("storageos", List.of("volumeName")),
+          Map.entry("vsphereVolume", List.of("volumePath")));
 
-  private static final Map<String, Pattern> ISCSI_NAMES = Map.of(
-      "iqn", Pattern.compile("iqn\\.\\d{4}-\\d{2}\\.[\\p{Alnum}.-]+(:[^,;*&$|\\s]+)$"),
-      "eui", Pattern.compile("^eui.\\p{Alnum}{16}$"),
-      "naa", Pattern.compile("^naa.\\p{Alnum}{32}$"));
+  private static final Map<String, Pattern> ISCSI_NAMES =
+      Map.of(
+          "iqn", Pattern.compile("iqn\\.\\d{4}-\\d{2}\\.[\\p{Alnum}.-]+(:[^,;*&$|\\s]+)$"),
+          "eui", Pattern.compile("^eui.\\p{Alnum}{16}$"),
+          "naa", Pattern.compile("^naa.\\p{Alnum}{32}$"));
   private static final Pattern HOST_AND_PORT = Pattern.compile("(\\[[^\\]]*]|[^:\\[\\]]*):[^:]*");
-  private static final Pattern RESERVED_OPTION = Pattern.compile("(?i)([^/]*\\.)?(kubernetes|k8s)\\.io(/.*)?");
+  private static final Pattern RESERVED_OPTION =
+      Pattern.compile("(?i)([^/]*\\.)?(kubernetes|k8s)\\.io(/.*)?");
 
   private StorageSourceChecks() {}
 
@@ -66,13 +69,30 @@ public final class StorageSourceChecks {
       case "cinder" -> secretRef(source, errors);
       case "csi" -> driverName(source.string("driver"), errors.at("driver"));
       case "fc" -> fibreChannel(new FCVolumeSource(source), errors);
-      case "flexVolume" -> source.object("options").keys().forEach(key ->
-          errors.at("options").key(key).require(!RESERVED_OPTION.matcher(key).matches(), key, "kubernetes.io and k8s.io namespaces are reserved"));
+      case "flexVolume" ->
+          source
+              .object("options")
+              .keys()
+              .forEach(
+                  key ->
+                      errors
+                          .at("options")
+                          .key(key)
+                          .require(
+                              !RESERVED_OPTION.matcher(key).matches(),
+                              key,
+                              "kubernetes.io and k8s.io namespaces are reserved"));
       case "flocker" -> flocker(new FlockerVolumeSource(source), errors);
       case "gitRepo" -> PathChecks.descending(source.string("directory"), errors.at("directory"));
       case "hostPath" -> hostPath(new HostPathVolumeSource(source), errors);
       case "iscsi" -> iscsi(new ISCSIVolumeSource(source), errors);
-      case "nfs" -> errors.at("path").require(source.string("path").startsWith("/"), source.string("path"), "must be an absolute path");
+      case "nfs" ->
+          errors
+              .at("path")
+              .require(
+                  source.string("path").startsWith("/"),
+                  source.string("path"),
+                  "must be an absolute path");
       case "quobyte" -> quobyte(new QuobyteVolumeSource(source), errors);
       case "storageos" -> {
         for (String field : List.of("volumeName", "volumeNamespace")) {
@@ -97,25 +117,47 @@ public final class StorageSourceChecks {
       errors.tooLong(63);
     }
     if (!name.isEmpty()) {
-      NameRule.DNS_SUBDOMAIN.problems(name.toLowerCase(Locale.ROOT)).forEach(problem -> errors.invalid(name, problem));
+      NameRule.DNS_SUBDOMAIN
+          .problems(name.toLowerCase(Locale.ROOT))
+          .forEach(problem -> errors.invalid(name, problem));
     }
   }
 
   private static void hostPath(HostPathVolumeSource source, FieldErrors errors) {
     if (!source.path().isEmpty()) {
-      errors.at("path").require(!PathChecks.hasBacksteps(source.path()), source.path(), "must not contain '..'");
-      errors.at("type").requireOneOf(source.typeOr(""), "", "BlockDevice", "CharDevice", "Directory", "DirectoryOrCreate", "File", "FileOrCreate", "Socket");
+      errors
+          .at("path")
+          .require(!PathChecks.hasBacksteps(source.path()), source.path(), "must not contain '..'");
+      errors
+          .at("type")
+          .requireOneOf(
+              source.typeOr(""),
+              "",
+              "BlockDevice",
+              "CharDevice",
+              "Directory",
+              "DirectoryOrCreate",
+              "File",
+              "FileOrCreate",
+              "Socket");
     }
   }
 
   private static void azureDisk(AzureDiskVolumeSource disk, FieldErrors errors) {
-    errors.at("cachingMode").requireOneOf(disk.cachingModeOr("None"), "None", "ReadOnly", "ReadWrite");
+    errors
+        .at("cachingMode")
+        .requireOneOf(disk.cachingModeOr("None"), "None", "ReadOnly", "ReadWrite");
     errors.at("kind").requireOneOf(disk.kindOr("Shared"), "Dedicated", "Managed", "Shared");
     boolean managed = disk.kindOr("").equals("Managed");
     if (!disk.diskURI().startsWith(managed ? "/subscriptions/" : "https://")) {
-      errors.at("diskURI").notSupported(disk.diskURI(), List.of(managed
-          ? "/subscriptions/{sub-id}/resourcegroups/{group-name}/providers/microsoft.compute/disks/{disk-id}"
-          : "https://{account-name}.blob.core.windows.net/{container-name}/{disk-name}.vhd"));
+      errors
+          .at("diskURI")
+          .notSupported(
+              disk.diskURI(),
+              List.of(
+                  managed
+                      ? "/subscriptions/{sub-id}/resourcegroups/{group-name}/providers/microsoft.compute/disks/{disk-id}"
+                      : "https://{account-name}.blob.core.windows.net/{container-name}/{disk-name}.vhd"));
     }
   }
 
@@ -126,7 +168,12 @@ public final class StorageSourceChecks {
       }
       return;
     }
-    errors.at("targetWWNs").require(source.wwids().isEmpty(), source.targetWWNs(), "targetWWNs and wwids can not be specified simultaneously");
+    errors
+        .at("targetWWNs")
+        .require(
+            source.wwids().isEmpty(),
+            source.targetWWNs(),
+            "targetWWNs and wwids can not be specified simultaneously");
     if (source.lun() == null) {
       errors.at("lun").required("lun is required if targetWWNs is specified");
     }
@@ -137,8 +184,13 @@ public final class StorageSourceChecks {
     if (source.json().isEmpty()) {
       errors.required("one of datasetName and datasetUUID is required");
     }
-    errors.require(source.json().size() < 2, "resource", "datasetName and datasetUUID can not be specified simultaneously");
-    errors.at("datasetName").require(!source.datasetName().contains("/"), source.datasetName(), "must not contain '/'");
+    errors.require(
+        source.json().size() < 2,
+        "resource",
+        "datasetName and datasetUUID can not be specified simultaneously");
+    errors
+        .at("datasetName")
+        .require(!source.datasetName().contains("/"), source.datasetName(), "must not contain '/'");
   }
 
   private static void iscsi(ISCSIVolumeSource source, FieldErrors errors) {
@@ -170,7 +222,13 @@ public final class StorageSourceChecks {
     } else if (source.tenant().length() > 64) {
       errors.at("tenant").required("must be a UUID and may not exceed a length of 64 characters");
     } else {
-      errors.at("registry").require(Arrays.stream(source.registry().split(",", -1)).allMatch(HOST_AND_PORT.asMatchPredicate()), source.registry(), form);
+      errors
+          .at("registry")
+          .require(
+              Arrays.stream(source.registry().split(",", -1))
+                  .allMatch(HOST_AND_PORT.asMatchPredicate()),
+              source.registry(),
+              form);
     }
   }
 }

@@ -20,30 +20,71 @@ import org.jspecify.annotations.Nullable;
 /// Checks the list of a pod's volumes.
 public final class VolumeChecks {
   /// Of several sources in one volume, the first in this order is checked and the rest are blamed.
-  private static final List<String> SOURCES = List.of("emptyDir", "hostPath", "gitRepo", "gcePersistentDisk", "awsElasticBlockStore", "secret", "nfs", "iscsi", "glusterfs", "flocker", "persistentVolumeClaim", "rbd", "cinder", "cephfs", "quobyte", "downwardAPI", "fc", "flexVolume", "configMap", "azureFile", "vsphereVolume", "photonPersistentDisk", "portworxVolume", "azureDisk", "storageos", "projected", "scaleIO", "csi", "ephemeral");
+  private static final List<String> SOURCES =
+      List.of(
+          "emptyDir",
+          "hostPath",
+          "gitRepo",
+          "gcePersistentDisk",
+          "awsElasticBlockStore",
+          "secret",
+          "nfs",
+          "iscsi",
+          "glusterfs",
+          "flocker",
+          "persistentVolumeClaim",
+          "rbd",
+          "cinder",
+          "cephfs",
+          "quobyte",
+          "downwardAPI",
+          "fc",
+          "flexVolume",
+          "configMap",
+          "azureFile",
+          "vsphereVolume",
+          "photonPersistentDisk",
+          "portworxVolume",
+          "azureDisk",
+          "storageos",
+          "projected",
+          "scaleIO",
+          "csi",
+          "ephemeral");
 
   private VolumeChecks() {}
 
   /// Returns the valid volumes by name, which are those that containers may mount. The pod's name
   /// is "" in a template.
-  public static Map<String, Volume> validate(List<Volume> volumes, String podName, FieldErrors errors) {
+  public static Map<String, Volume> validate(
+      List<Volume> volumes, String podName, FieldErrors errors) {
     Map<String, Volume> valid = new HashMap<>();
-    Set<String> ownClaims = volumes.stream().filter(each -> each.ephemeral() != null && !podName.isEmpty()).map(each -> podName + "-" + each.name()).collect(Collectors.toSet());
-    errors.each(volumes, (volume, at) -> {
-      int before = errors.count();
-      source(volume, podName, at);
-      if (at.at("name").requireSet(volume.name())) {
-        at.at("name").requireName(volume.name(), NameRule.DNS_LABEL);
-      }
-      if (valid.containsKey(volume.name())) {
-        at.at("name").duplicate(volume.name());
-      }
-      if (errors.count() == before) {
-        valid.put(volume.name(), volume);
-      }
-      String claim = volume.persistentVolumeClaimOrEmpty().claimName();
-      at.at("persistentVolumeClaim", "claimName").require(!ownClaims.contains(claim), claim, "must not reference a PVC that gets created for an ephemeral volume");
-    });
+    Set<String> ownClaims =
+        volumes.stream()
+            .filter(each -> each.ephemeral() != null && !podName.isEmpty())
+            .map(each -> podName + "-" + each.name())
+            .collect(Collectors.toSet());
+    errors.each(
+        volumes,
+        (volume, at) -> {
+          int before = errors.count();
+          source(volume, podName, at);
+          if (at.at("name").requireSet(volume.name())) {
+            at.at("name").requireName(volume.name(), NameRule.DNS_LABEL);
+          }
+          if (valid.containsKey(volume.name())) {
+            at.at("name").duplicate(volume.name());
+          }
+          if (errors.count() == before) {
+            valid.put(volume.name(), volume);
+          }
+          String claim = volume.persistentVolumeClaimOrEmpty().claimName();
+          at.at("persistentVolumeClaim", "claimName")
+              .require(
+                  !ownClaims.contains(claim),
+                  claim,
+                  "must not reference a PVC that gets created for an ephemeral volume");
+        });
     return valid;
   }
 
@@ -66,10 +107,17 @@ public final class VolumeChecks {
       case "downwardAPI" -> ProjectionChecks.downward(volume.downwardAPIOrEmpty(), at);
       case "projected" -> ProjectionChecks.projected(volume.projectedOrEmpty(), at);
       case "ephemeral" -> {
-        claimTemplate(volume.ephemeralOrEmpty().volumeClaimTemplate(), at.at("volumeClaimTemplate"));
+        claimTemplate(
+            volume.ephemeralOrEmpty().volumeClaimTemplate(), at.at("volumeClaimTemplate"));
         String claim = podName + "-" + volume.name();
         if (!podName.isEmpty() && !volume.name().isEmpty()) {
-          NameRule.DNS_SUBDOMAIN.problems(claim).forEach(problem -> errors.at("name").invalid(volume.name(), "PVC name \"" + claim + "\": " + problem));
+          NameRule.DNS_SUBDOMAIN
+              .problems(claim)
+              .forEach(
+                  problem ->
+                      errors
+                          .at("name")
+                          .invalid(volume.name(), "PVC name \"" + claim + "\": " + problem));
         }
       }
       default -> StorageSourceChecks.validate(type, volume.json().object(type), at);
@@ -83,12 +131,24 @@ public final class VolumeChecks {
       }
     }
     ISCSIVolumeSource iscsi = volume.iscsiOrEmpty();
-    errors.at("name").require(iscsi.initiatorName() == null || volume.name().length() + iscsi.targetPortal().length() < 64, volume.name(),
-        "Total length of <volume name>:<iscsi.targetPortal> must be under 64 characters if iscsi.initiatorName is specified.");
-    types.stream().skip(1).forEach(other -> errors.at(other.equals("cephfs") ? "cephFS" : other).forbidden("may not specify more than 1 volume type"));
+    errors
+        .at("name")
+        .require(
+            iscsi.initiatorName() == null
+                || volume.name().length() + iscsi.targetPortal().length() < 64,
+            volume.name(),
+            "Total length of <volume name>:<iscsi.targetPortal> must be under 64 characters if iscsi.initiatorName is specified.");
+    types.stream()
+        .skip(1)
+        .forEach(
+            other ->
+                errors
+                    .at(other.equals("cephfs") ? "cephFS" : other)
+                    .forbidden("may not specify more than 1 volume type"));
   }
 
-  private static void claimTemplate(@Nullable PersistentVolumeClaimTemplate template, FieldErrors errors) {
+  private static void claimTemplate(
+      @Nullable PersistentVolumeClaimTemplate template, FieldErrors errors) {
     if (template == null) {
       errors.required("");
       return;
@@ -96,11 +156,16 @@ public final class VolumeChecks {
     ObjectMeta metadata = template.metadata();
     LabelChecks.annotations(metadata.annotations(), errors.at("metadata", "annotations"));
     LabelChecks.labels(metadata.labels(), errors.at("metadata", "labels"));
-    metadata.json().without("annotations").without("labels").forEach((field, value) -> {
-      if (!Codec.isEmpty(value)) {
-        errors.at("metadata", field).forbidden("cannot be set");
-      }
-    });
+    metadata
+        .json()
+        .without("annotations")
+        .without("labels")
+        .forEach(
+            (field, value) -> {
+              if (!Codec.isEmpty(value)) {
+                errors.at("metadata", field).forbidden("cannot be set");
+              }
+            });
     ClaimSpecChecks.validate(template.spec(), errors.at("spec"));
   }
 }

@@ -13,16 +13,17 @@ import kemudi.model.value.Quantity;
 
 /// What is allowed in a volume but will not do what its writer expects.
 public final class VolumeWarnings {
-  private static final Map<String, String> RETIRED = Map.of(
-      "photonPersistentDisk", "deprecated in v1.11, non-functional in v1.16+",
-      "gitRepo", "deprecated in v1.11, and disabled by default in v1.33+",
-      "scaleIO", "deprecated in v1.16, non-functional in v1.22+",
-      "flocker", "deprecated in v1.22, non-functional in v1.25+",
-      "storageos", "deprecated in v1.22, non-functional in v1.25+",
-      "quobyte", "deprecated in v1.22, non-functional in v1.25+",
-      "glusterfs", "deprecated in v1.25, non-functional in v1.26+",
-      "cephfs", "deprecated in v1.28, non-functional in v1.31+",
-      "rbd", "deprecated in v1.28, non-functional in v1.31+");
+  private static final Map<String, String> RETIRED =
+      Map.of(
+          "photonPersistentDisk", "deprecated in v1.11, non-functional in v1.16+",
+          "gitRepo", "deprecated in v1.11, and disabled by default in v1.33+",
+          "scaleIO", "deprecated in v1.16, non-functional in v1.22+",
+          "flocker", "deprecated in v1.22, non-functional in v1.25+",
+          "storageos", "deprecated in v1.22, non-functional in v1.25+",
+          "quobyte", "deprecated in v1.22, non-functional in v1.25+",
+          "glusterfs", "deprecated in v1.25, non-functional in v1.26+",
+          "cephfs", "deprecated in v1.28, non-functional in v1.31+",
+          "rbd", "deprecated in v1.28, non-functional in v1.31+");
 
   private VolumeWarnings() {}
 
@@ -32,10 +33,19 @@ public final class VolumeWarnings {
         warn.accept(path + "." + type.replace("storageos", "storageOS") + ": " + RETIRED.get(type));
       }
     }
-    claim(volume.ephemeralOrEmpty().volumeClaimTemplateOrEmpty().spec(), path + ".ephemeral.volumeClaimTemplate.spec", warn);
+    claim(
+        volume.ephemeralOrEmpty().volumeClaimTemplateOrEmpty().spec(),
+        path + ".ephemeral.volumeClaimTemplate.spec",
+        warn);
     String subject = "volume \"" + volume.name() + "\" ";
-    overlaps(subject + "(ConfigMap \"" + volume.configMapOrEmpty().name() + "\")", paths(volume.json().object("configMap")), warn);
-    overlaps(subject + "(Secret \"" + volume.secretOrEmpty().secretName() + "\")", paths(volume.json().object("secret")), warn);
+    overlaps(
+        subject + "(ConfigMap \"" + volume.configMapOrEmpty().name() + "\")",
+        paths(volume.json().object("configMap")),
+        warn);
+    overlaps(
+        subject + "(Secret \"" + volume.secretOrEmpty().secretName() + "\")",
+        paths(volume.json().object("secret")),
+        warn);
     overlaps(subject + "(DownwardAPI)", paths(volume.json().object("downwardAPI")), warn);
     List<String> projected = new ArrayList<>();
     for (VolumeProjection source : volume.projectedOrEmpty().sources()) {
@@ -53,15 +63,20 @@ public final class VolumeWarnings {
   }
 
   /// Catches `400m` written for `400Mi`.
-  public static void wholeBytes(Map<String, Quantity> amounts, String resource, String path, Consumer<String> warn) {
+  public static void wholeBytes(
+      Map<String, Quantity> amounts, String resource, String path, Consumer<String> warn) {
     Quantity amount = amounts.get(resource);
     if (amount != null && !amount.isWhole()) {
-      warn.accept("%s[%s]: fractional byte value \"%s\" is invalid, must be an integer".formatted(path, resource, amount));
+      warn.accept(
+          "%s[%s]: fractional byte value \"%s\" is invalid, must be an integer"
+              .formatted(path, resource, amount));
     }
   }
 
   private static List<String> paths(JsonObject source) {
-    return source.has("path") ? List.of(source.string("path")) : source.array("items").objects().stream().map(item -> item.string("path")).toList();
+    return source.has("path")
+        ? List.of(source.string("path"))
+        : source.array("items").objects().stream().map(item -> item.string("path")).toList();
   }
 
   /// In sorted order, a path that lies in another comes straight after it or after its like.
