@@ -139,7 +139,7 @@ record RetiredVersion<T extends Resource<T>>(ResourceType<T> type, KindRules<T> 
   }
 
   private @Nullable Json selector(T object) {
-    return object.json().object("spec").get("selector");
+    return object.json().at("spec", "selector") instanceof JsonObject selector ? selector : null;
   }
 
   private T withSelector(T object, @Nullable Json selector) {

@@ -124,17 +124,25 @@ final class StatefulSetRules implements KindRules<StatefulSet> {
         .requireOneOf(retention.whenDeleted(), "Retain", "Delete");
     at.at("persistentVolumeClaimRetentionPolicy", "whenScaled")
         .requireOneOf(retention.whenScaled(), "Retain", "Delete");
-    at.at("volumeClaimTemplates")
-        .each(
-            spec.volumeClaimTemplates(),
-            (claim, place) -> ClaimSpecChecks.validate(claim.spec(), place.at("spec")));
+
     at.at("replicas").requireNonNegative(spec.replicas());
     at.at("minReadySeconds").requireNonNegative(spec.minReadySeconds());
     at.at("ordinals", "start").requireNonNegative(spec.ordinalsOrEmpty().start());
-    if (!spec.serviceName().isEmpty()) {
-      at.at("serviceName").requireName(spec.serviceName(), NameRule.DNS_LABEL);
-    }
+
     Workloads.selectedTemplate(spec.selector(), asPodsWillBe(spec), "StatefulSet", at);
+  }
+
+  /// These fields cannot change, so an update need not hear of them.
+  @Override
+  public void validateCreate(StatefulSet set, FieldErrors errors) {
+    errors
+        .at("spec", "volumeClaimTemplates")
+        .each(
+            set.spec().volumeClaimTemplates(),
+            (claim, at) -> ClaimSpecChecks.validate(claim.spec(), at.at("spec")));
+    if (!set.spec().serviceName().isEmpty()) {
+      errors.at("spec", "serviceName").requireName(set.spec().serviceName(), NameRule.DNS_LABEL);
+    }
   }
 
   /// The controller gives each pod a volume for each claim, and a host name of its own.

@@ -49,7 +49,7 @@ final class JobSelectors {
                 if (labels.containsKey(key)) {
                   at.key(key)
                       .require(value.equals(labels.get(key)), labels, "must be '" + value + "'");
-                } else {
+                } else if (!key.startsWith(PREFIX)) {
                   at.key(key).required("must be '" + value + "'");
                 }
               });

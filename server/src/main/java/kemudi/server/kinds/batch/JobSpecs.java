@@ -54,14 +54,15 @@ final class JobSpecs {
     if (spec.managedBy() != null) {
       manager(spec.managedByOr(""), errors.at("managedBy"));
     }
-    errors
-        .at("completionMode")
-        .requireOneOf(spec.completionModeOr("NonIndexed"), "NonIndexed", "Indexed");
+    boolean known =
+        errors
+            .at("completionMode")
+            .requireOneOf(spec.completionModeOr("NonIndexed"), "NonIndexed", "Indexed");
     if (isIndexed(spec)) {
       indexed(spec, errors);
     } else {
       Stream.of("backoffLimitPerIndex", "maxFailedIndexes", "successPolicy")
-          .filter(spec.json()::has)
+          .filter(field -> spec.json().has(field) && (known || field.equals("successPolicy")))
           .forEach(
               field ->
                   errors

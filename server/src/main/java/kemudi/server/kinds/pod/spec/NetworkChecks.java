@@ -139,8 +139,9 @@ final class NetworkChecks {
   /// A subdomain that may end in a dot, and whose labels may start with or hold underscores.
   private static void searchDomain(String domain, FieldErrors errors) {
     String plain = domain.replaceFirst("\\.$", "").replaceAll("(?<=^|\\.)_", "").replace('_', '-');
-    if (!domain.equals(".")) {
-      NameRule.DNS_SUBDOMAIN.problems(plain).forEach(problem -> errors.invalid(domain, problem));
-    }
+    errors.require(
+        domain.equals(".") || NameRule.DNS_SUBDOMAIN.accepts(plain),
+        domain,
+        "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '_', '-' or '.', and must start and end with an alphanumeric character (e.g. 'example.com', regex used for validation is '_?[a-z0-9]([-_a-z0-9]*[a-z0-9])?(\\._?[a-z0-9]([-_a-z0-9]*[a-z0-9])?)*')");
   }
 }

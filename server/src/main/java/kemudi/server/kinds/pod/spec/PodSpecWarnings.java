@@ -204,6 +204,9 @@ public final class PodSpecWarnings {
               container.ports(),
               path + ".ports",
               (port, at) -> {
+                if (!port.hostIP().isEmpty() && port.hostPort() == 0) {
+                  warn(at, "hostIP set without hostPort: " + port.json());
+                }
                 String twin = sockets.putIfAbsent(port.withName("").json().toString(), prefix + at);
                 if (twin != null) {
                   warn(at, "duplicate port definition with " + twin);
