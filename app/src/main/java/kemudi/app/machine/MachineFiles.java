@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import kemudi.model.host.Layout;
 import kemudi.model.host.SafeFiles;
 import kemudi.model.json.JsonObject;
@@ -40,7 +41,7 @@ public final class MachineFiles {
   public Optional<Machine> find() {
     Layout layout = layout();
     Optional<Machine> machine = find(layout);
-    if (machine.isEmpty() && !layout.equals(defaults)) {
+    if (!layout.equals(defaults) && !hasContent(layout.data())) {
       throw new Problem(
           "data-missing",
           "This machine's data is no longer in " + layout.data(),
@@ -58,12 +59,34 @@ public final class MachineFiles {
     Optional<Layout> asked = request.dataFolder().map(this::layoutIn);
     Optional<Machine> known = find().or(() -> asked.flatMap(MachineFiles::find));
     if (known.isEmpty()) {
+      asked.filter(layout -> !layout.equals(layout())).ifPresent(MachineFiles::requireUnused);
       return MachinePlanner.first(
-          request, asked.orElse(defaults), HostNetwork.hostName(), HostNetwork.routes());
+          request, asked.orElse(layout()), HostNetwork.hostName(), HostNetwork.routes());
     }
     asked.ifPresent(
         layout -> MachinePlanner.keep("data folder", known.get().layout().data(), layout.data()));
     return MachinePlanner.again(request, known.get());
+  }
+
+  /// `reset` deletes the whole data folder, so it must not be one that holds anything else.
+  private static void requireUnused(Layout layout) {
+    if (hasContent(layout.data())) {
+      throw new Problem(
+          "bad-data-dir",
+          layout.data() + " holds files that are not kemudi's",
+          "Move them away, or give another --data-dir.");
+    }
+    if (layout.data().startsWith(layout.run()) || layout.data().startsWith(layout.logs())) {
+      throw new Problem(
+          "bad-data-dir",
+          layout.data() + " is inside a folder that kemudi empties",
+          "Give another --data-dir.");
+    }
+  }
+
+  private static boolean hasContent(Path folder) {
+    String[] names = folder.toFile().list();
+    return names != null && Stream.of(names).anyMatch(name -> !name.equals("lost+found"));
   }
 
   private Layout layoutIn(Path given) {

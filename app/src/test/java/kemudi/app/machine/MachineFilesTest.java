@@ -64,6 +64,13 @@ class MachineFilesTest {
         .hasMessageContaining("no longer in");
   }
 
+  @Test
+  void takesNoDataFolderThatItMustNotDeleteOrWouldLose() throws IOException {
+    Files.createDirectories(folder.resolve("disk/kemudi-data/photos"));
+    assertThatThrownBy(() -> plan("disk")).hasMessageContaining("not kemudi's");
+    assertThatThrownBy(() -> plan("run/data")).hasMessageContaining("that kemudi empties");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
