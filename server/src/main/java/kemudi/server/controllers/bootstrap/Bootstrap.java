@@ -29,7 +29,7 @@ public final class Bootstrap implements Component {
   public void start() {
     for (List<Fixture<?>> stage :
         List.of(
-            ClusterFixtures.foundations(context.config().network()),
+            ClusterFixtures.foundations(context.config().network(), context.timers().instant()),
             ClusterFixtures.services(context.config()))) {
       Batches.atOnce(
           stage.stream()

@@ -1,5 +1,6 @@
 package kemudi.server.controllers.bootstrap;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -18,6 +19,7 @@ import kemudi.model.api.scheduling.PriorityClass;
 import kemudi.model.net.ClusterNetwork;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.value.IntOrString;
+import kemudi.model.workload.StatusConditions;
 import kemudi.server.context.ServerConfig;
 
 /// The objects that every cluster has.
@@ -28,16 +30,13 @@ final class ClusterFixtures {
   private ClusterFixtures() {}
 
   /// What the others need: their namespaces, and the range of their addresses.
-  static List<Fixture<?>> foundations(ClusterNetwork network) {
+  static List<Fixture<?>> foundations(ClusterNetwork network, Instant now) {
     List<Fixture<?>> fixtures = new ArrayList<>();
     for (String name : List.of("default", "kube-system", "kube-public", "kube-node-lease")) {
       fixtures.add(Fixture.of(Namespace.TYPE.named(ObjectKey.cluster(name))));
     }
-    fixtures.add(
-        Fixture.of(
-            ServiceCIDR.TYPE
-                .named(ObjectKey.cluster("kubernetes"))
-                .editSpec(spec -> spec.addToCidrs(network.services().toString()))));
+    ServiceCIDR range = ServiceCIDR.TYPE.named(ObjectKey.cluster("kubernetes")).editSpec(spec -> spec.addToCidrs(network.services().toString()));
+fixtures.add(Fixture.of(StatusConditions.set(range, StatusConditions.of("Ready", "True", "", "Kubernetes Service CIDR is ready"), now)));
     fixtures.add(
         priority(
             "system-cluster-critical",
