@@ -1,11 +1,8 @@
 package kemudi.server.controllers;
 
-import java.util.ArrayList;
 import java.util.List;
-import kemudi.model.api.core.ReplicationController;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.lifecycle.Lifecycle;
-import kemudi.model.object.ResourceType;
 import kemudi.server.context.ServerContext;
 import kemudi.server.controllers.bootstrap.Bootstrap;
 import kemudi.server.controllers.bootstrap.NamespaceFurnisher;
@@ -26,23 +23,20 @@ import kemudi.server.controllers.replicas.ReplicaController;
 
 /// Every built-in controller. A new one is a class and a line in the list.
 public final class Controllers implements Component {
-  private final List<Component> controllers = new ArrayList<>();
+  private final List<Component> controllers;
   private final Lifecycle running = new Lifecycle();
 
   public Controllers(ServerContext context, ServedKinds kinds) {
     ObjectGraph graph = new ObjectGraph(context.client(), kinds);
-    List<ResourceType<?>> served = kinds.types();
-    controllers.add(new Bootstrap(context, served));
-    controllers.add(new NamespaceFurnisher(context));
-    if (served.contains(ReplicationController.TYPE)) {
-      controllers.add(ReplicaController.ofReplicationControllers(context));
-    }
-    controllers.addAll(
+    controllers =
         List.of(
+            new Bootstrap(context, kinds.types()),
+            new NamespaceFurnisher(context),
             new PodRangeAllocator(context),
             new NodeMonitor(context),
             new TaintEvictor(context),
             ReplicaController.ofReplicaSets(context),
+            ReplicaController.ofReplicationControllers(context),
             new DeploymentController(context),
             new EndpointsController(context),
             new MirroringController(context),
@@ -51,7 +45,7 @@ public final class Controllers implements Component {
             new EventExpiry(context),
             new GarbageCollector(context, graph),
             new NamespaceDeleter(context, graph),
-            graph));
+            graph);
   }
 
   /// Returns once the objects that every cluster has are there, so that a pod can be created.

@@ -35,8 +35,16 @@ final class ClusterFixtures {
     for (String name : List.of("default", "kube-system", "kube-public", "kube-node-lease")) {
       fixtures.add(Fixture.of(Namespace.TYPE.named(ObjectKey.cluster(name))));
     }
-    ServiceCIDR range = ServiceCIDR.TYPE.named(ObjectKey.cluster("kubernetes")).editSpec(spec -> spec.addToCidrs(network.services().toString()));
-fixtures.add(Fixture.of(StatusConditions.set(range, StatusConditions.of("Ready", "True", "", "Kubernetes Service CIDR is ready"), now)));
+    ServiceCIDR range =
+        ServiceCIDR.TYPE
+            .named(ObjectKey.cluster("kubernetes"))
+            .editSpec(spec -> spec.addToCidrs(network.services().toString()));
+    fixtures.add(
+        Fixture.of(
+            StatusConditions.set(
+                range,
+                StatusConditions.of("Ready", "True", "", "Kubernetes Service CIDR is ready"),
+                now)));
     fixtures.add(
         priority(
             "system-cluster-critical",

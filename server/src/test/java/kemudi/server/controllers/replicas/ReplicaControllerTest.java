@@ -13,6 +13,7 @@ import java.util.List;
 import kemudi.model.api.apps.Deployment;
 import kemudi.model.api.apps.ReplicaSet;
 import kemudi.model.api.core.Pod;
+import kemudi.model.api.core.ReplicationController;
 import kemudi.model.api.core.ServiceAccount;
 import kemudi.server.controllers.TestCluster;
 import org.junit.jupiter.api.AutoClose;
@@ -88,6 +89,24 @@ class ReplicaControllerTest {
         () ->
             assertThat(condition(cluster.get(Deployment.TYPE, "web"), "ReplicaFailure")).isEmpty());
     assertThat(names()).hasSize(2);
+  }
+
+  @Test
+  void aReplicationControllerHasPodsTooAndLeavesThemByDefault() {
+    ReplicationController web =
+        cluster.client.create(
+            object(
+                ReplicationController.TYPE, "web", "spec: {replicas: 2, " + template("web") + "}"));
+    eventually(
+        () ->
+            assertThat(cluster.get(ReplicationController.TYPE, "web").status().replicas())
+                .isEqualTo(2));
+
+    cluster.client.delete(web);
+    eventually(() -> assertThat(cluster.list(ReplicationController.TYPE, "")).isEmpty());
+    assertThat(cluster.list(Pod.TYPE, "app=web"))
+        .hasSize(2)
+        .allMatch(pod -> pod.controller().isEmpty());
   }
 
   private static ReplicaSet set(int replicas) {
