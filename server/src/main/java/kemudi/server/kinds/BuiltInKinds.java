@@ -6,10 +6,12 @@ import kemudi.server.context.ServerContext;
 import kemudi.server.kinds.apps.AppsKinds;
 import kemudi.server.kinds.batch.BatchKinds;
 import kemudi.server.kinds.core.CoreKinds;
-import kemudi.server.kinds.networking.NetworkPolicyRules;
+import kemudi.server.kinds.networking.NetworkingKinds;
 import kemudi.server.kinds.node.NodeKinds;
 import kemudi.server.kinds.pod.PodKinds;
+import kemudi.server.kinds.policy.PolicyKinds;
 import kemudi.server.kinds.service.ServiceKinds;
+import kemudi.server.kinds.storage.StorageKinds;
 import kemudi.server.rules.KindRules;
 import kemudi.server.streams.NodeAgents;
 import kemudi.server.streams.PodLogs;
@@ -27,7 +29,9 @@ public final class BuiltInKinds {
     kinds.addAll(ServiceKinds.all(context));
     kinds.addAll(AppsKinds.all());
     kinds.addAll(BatchKinds.all());
-    kinds.add(new NetworkPolicyRules());
+    kinds.addAll(NetworkingKinds.all());
+    kinds.addAll(PolicyKinds.all());
+    kinds.addAll(StorageKinds.all());
     return kinds;
   }
 }

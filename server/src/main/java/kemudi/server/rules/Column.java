@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import kemudi.model.json.Json;
 import kemudi.model.object.Resource;
 
@@ -22,6 +23,24 @@ public record Column<T>(
   public static <T extends Resource<T>> Column<T> objectName() {
     return new Column<>(
         "Name", "string", "name", "The object's name.", 0, (object, _) -> Json.of(object.name()));
+  }
+
+  /// The name of a class, marked if one of these annotations makes it the default.
+  public static <T extends Resource<T>> Column<T> nameMarkingDefault(String... annotations) {
+    Column<T> plain = objectName();
+    return new Column<>(
+        plain.name,
+        plain.type,
+        plain.format,
+        plain.description,
+        0,
+        (object, _) -> {
+          boolean marked =
+              Stream.of(annotations)
+                  .map(object.metadata().annotations()::get)
+                  .anyMatch("true"::equals);
+          return Json.of(object.name() + (marked ? " (default)" : ""));
+        });
   }
 
   public static <T extends Resource<T>> Column<T> age() {

@@ -1,13 +1,16 @@
 package kemudi.server.validation;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import kemudi.model.api.meta.StatusCause;
 import kemudi.model.client.ApiException;
@@ -183,6 +186,36 @@ public final class FieldErrors {
     List<String> problems = rule.problems(value);
     problems.forEach(problem -> invalid(value, problem));
     return problems.isEmpty();
+  }
+
+  /// Reports a missing name as required, and not as a name of the wrong form.
+  public boolean requireSetName(String value, NameRule rule) {
+    return requireSet(value) && requireName(value, rule);
+  }
+
+  public void requireAtMostBytes(String value, int most) {
+    if (value.getBytes(UTF_8).length > most) {
+      tooLong(most);
+    }
+  }
+
+  public boolean requireAtMostItems(int count, int most) {
+    if (count > most) {
+      tooMany(count, most);
+    }
+    return count <= most;
+  }
+
+  /// Reports each repeated item of the list at this place, at its own index.
+  public void requireDistinct(List<?> items) {
+    Set<Object> seen = new HashSet<>();
+    each(
+        items,
+        (item, at) -> {
+          if (!seen.add(item)) {
+            at.duplicate(item);
+          }
+        });
   }
 
   public boolean requireOneOf(String value, String... supported) {

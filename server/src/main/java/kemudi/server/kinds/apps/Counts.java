@@ -8,7 +8,7 @@ import kemudi.server.validation.FieldErrors;
 import org.jspecify.annotations.Nullable;
 
 /// Checks the numbers of pods in a workload's status and in the limits of its rollouts.
-final class Counts {
+public final class Counts {
   private Counts() {}
 
   /// Every number in a workload's status is a count or a generation, so none may be negative.
@@ -68,6 +68,12 @@ final class Counts {
           value,
           "a valid percent string must be a numeric string followed by an ending '%' (e.g. '1%',  or '93%', regex used for validation is '[0-9]+%')");
     }
+  }
+
+  /// A number of pods, or a percentage of at most 100.
+  public static void share(IntOrString value, FieldErrors errors) {
+    numberOrPercent(value, errors);
+    atMostAll(value, errors);
   }
 
   static void atMostAll(IntOrString value, FieldErrors errors) {

@@ -20,7 +20,7 @@ import kemudi.server.validation.FieldErrors;
 import kemudi.server.validation.LabelChecks;
 
 /// The NetworkPolicy kind.
-public final class NetworkPolicyRules implements KindRules<NetworkPolicy> {
+final class NetworkPolicyRules implements KindRules<NetworkPolicy> {
   private static final String INGRESS = "Ingress";
   private static final String EGRESS = "Egress";
   private static final String PORT_RANGE = "must be between 1 and 65535, inclusive";

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import kemudi.model.api.core.Container;
@@ -65,6 +66,11 @@ public final class PodSpecWarnings {
           "must be >= 0; negative values are invalid and will be treated as 1");
     }
     return List.copyOf(found.warnings);
+  }
+
+  /// Why a node label should no longer be selected, if so.
+  public static Optional<String> deprecation(String nodeLabel) {
+    return Optional.ofNullable(OLD_NODE_LABELS.get(nodeLabel));
   }
 
   private void placement() {

@@ -44,21 +44,28 @@ public final class ResourceNames {
   }
 
   /// Whether a request may be lower than its limit.
-  static boolean mayOvercommit(String name) {
+  public static boolean mayOvercommit(String name) {
     return isNative(name) && !isHugePages(name);
+  }
+
+  /// Whether it is one of Kubernetes' own names that a quota can bound.
+  public static boolean isForQuotas(String name) {
+    return isStandard(name) && !name.equals("storage");
+  }
+
+  private static boolean isStandard(String name) {
+    return OF_CONTAINERS.contains(name)
+        || OF_QUOTAS.contains(name)
+        || COUNTED.contains(name)
+        || isHugePages(name)
+        || name.startsWith("requests." + HUGE_PAGES);
   }
 
   /// Returns whether the name is one of Kubernetes' own or has a domain.
   public static boolean check(String name, FieldErrors errors) {
-    boolean standard =
-        OF_CONTAINERS.contains(name)
-            || OF_QUOTAS.contains(name)
-            || COUNTED.contains(name)
-            || isHugePages(name)
-            || name.startsWith("requests." + HUGE_PAGES);
     return errors.requireName(name, NameRule.QUALIFIED_NAME)
         && errors.require(
-            standard || name.contains("/"),
+            isStandard(name) || name.contains("/"),
             name,
             "must be a standard resource type or fully qualified");
   }

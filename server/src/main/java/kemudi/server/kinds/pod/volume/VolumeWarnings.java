@@ -28,11 +28,7 @@ public final class VolumeWarnings {
   private VolumeWarnings() {}
 
   public static void volume(Volume volume, String path, Consumer<String> warn) {
-    for (String type : volume.json().keys()) {
-      if (RETIRED.containsKey(type)) {
-        warn.accept(path + "." + type.replace("storageos", "storageOS") + ": " + RETIRED.get(type));
-      }
-    }
+    retiredSources(volume.json(), path, warn);
     claim(
         volume.ephemeralOrEmpty().volumeClaimTemplateOrEmpty().spec(),
         path + ".ephemeral.volumeClaimTemplate.spec",
@@ -55,6 +51,15 @@ public final class VolumeWarnings {
       source.json().keys().forEach(type -> projected.addAll(paths(source.json().object(type))));
     }
     overlaps(subject + "(Projected)", projected, warn);
+  }
+
+  /// Takes a pod's volume, or the spec of a PersistentVolume.
+  public static void retiredSources(JsonObject volume, String path, Consumer<String> warn) {
+    for (String type : volume.keys()) {
+      if (RETIRED.containsKey(type)) {
+        warn.accept(path + "." + type.replace("storageos", "storageOS") + ": " + RETIRED.get(type));
+      }
+    }
   }
 
   public static void claim(PersistentVolumeClaimSpec spec, String path, Consumer<String> warn) {
