@@ -16,16 +16,10 @@ import kemudi.model.api.policy.PodDisruptionBudget;
 import kemudi.model.client.ApiException;
 import kemudi.model.client.Client;
 import kemudi.model.client.Query;
-import kemudi.model.object.ResourceType;
 import kemudi.model.selector.Selector;
 import kemudi.server.TestServer;
 import kemudi.server.kinds.Variants;
-import kemudi.server.rules.KindRules;
-import kemudi.server.rules.Subresource;
-import kemudi.server.rules.Trait;
-import kemudi.server.rules.Traits;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,30 +32,6 @@ class PodLifeTest {
           SERVER,
           Pod.TYPE,
           "spec: {automountServiceAccountToken: false, containers: [{name: app, image: app}]}");
-
-  @BeforeAll
-  static void serveBudgets() {
-    SERVER
-        .kinds()
-        .add(
-            List.of(
-                new KindRules<PodDisruptionBudget>() {
-                  @Override
-                  public ResourceType<PodDisruptionBudget> type() {
-                    return PodDisruptionBudget.TYPE;
-                  }
-
-                  @Override
-                  public Traits traits() {
-                    return Traits.USUAL.with(Trait.STATUS_ON_CREATE);
-                  }
-
-                  @Override
-                  public List<Subresource<PodDisruptionBudget>> subresources() {
-                    return List.of(Subresource.status());
-                  }
-                }));
-  }
 
   @ParameterizedTest
   @CsvSource(
@@ -167,9 +137,11 @@ class PodLifeTest {
 
   @Test
   void concurrentEvictionsSpendABudgetExactly() throws Exception {
-    SERVER.create(
-        PodDisruptionBudget.TYPE,
-        "{metadata: {name: shop}, spec: {selector: {matchLabels: {app: shop}}}, status: {disruptionsAllowed: 2}}");
+    var budgets =
+        Variants.of(
+            SERVER, PodDisruptionBudget.TYPE, "spec: {selector: {matchLabels: {app: shop}}}");
+    budgets.patch(
+        budgets.create("{}"), "status", "status: {observedGeneration: 1, disruptionsAllowed: 2}");
     List<Callable<Integer>> evictions = new ArrayList<>();
     for (int i = 0; i < 6; i++) {
       Pod pod =
