@@ -21,7 +21,9 @@ class OutsideRuntimeTest {
   @Test
   void runsPodsThereAndTakesOnlyThemAway(Testnet testnet) {
     Host host = testnet.host(1);
-    host.write("/etc/outside.toml", """
+    host.write(
+        "/etc/outside.toml",
+        """
         version = 2
         disabled_plugins = ["io.containerd.internal.v1.opt"]
         [plugins."io.containerd.grpc.v1.cri"]
@@ -29,7 +31,8 @@ class OutsideRuntimeTest {
         restrict_oom_score_adj = true
         cni.conf_dir = "/run/kemudi/cni/net.d"
         cni.bin_dir = "/usr/lib/cni"
-        """.formatted(SANDBOX_IMAGE));
+        """
+            .formatted(SANDBOX_IMAGE));
     host.start("containerd", "--config", "/etc/outside.toml");
     eventually(() -> host.run("ctr", "version").output());
     host.write("/etc/node.yaml", "runtimeSocket: " + SOCKET);
@@ -47,6 +50,10 @@ class OutsideRuntimeTest {
   }
 
   private static List<String> containers(Host host) {
-    return host.run("ctr", "--address", SOCKET, "--namespace", "k8s.io", "containers", "ls", "--quiet").output().lines().toList();
+    return host.run(
+            "ctr", "--address", SOCKET, "--namespace", "k8s.io", "containers", "ls", "--quiet")
+        .output()
+        .lines()
+        .toList();
   }
 }

@@ -203,6 +203,11 @@ public final class NodeAgent implements Component {
     public void admit(Pod pod, IpAddress address) {
       network.admit(pod, address);
     }
+
+    @Override
+    public void release(String podUid) {
+      network.release(podUid);
+    }
   }
 
   @Override

@@ -8,9 +8,13 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import kemudi.model.api.core.Node;
 import kemudi.model.api.core.Pod;
 import kemudi.model.control.Informer;
+import kemudi.model.object.ObjectKey;
+import kemudi.model.selector.Selector;
 import kemudi.model.value.Quantity;
+import kemudi.node.context.NodeContext;
 import kemudi.node.pods.config.Unsupported;
 import kemudi.node.pods.plan.Demands;
 import kemudi.node.pods.plan.Situation;
@@ -18,16 +22,45 @@ import kemudi.node.pods.plan.Waiting;
 
 /// Turns away a pod that names this node but does not fit, as one that skipped the scheduler may.
 final class Admission {
+  private final NodeContext context;
   private final Informer<Pod> pods;
   private final Map<String, Quantity> allocatable;
   private final Set<String> admitted = new HashSet<>();
 
-  Admission(Informer<Pod> pods, Map<String, Quantity> allocatable) {
-    this.pods = pods;
+  Admission(NodeContext context, Map<String, Quantity> allocatable) {
+    this.context = context;
+    this.pods = context.pods();
     this.allocatable = allocatable;
   }
 
-  synchronized Optional<Waiting> judge(Pod pod) {
+  Optional<Waiting> judge(Pod pod) {
+    return mismatch(pod)
+        .or(() -> reserve(pod))
+        .map(why -> new Waiting(why.reason(), "Pod was rejected: " + why.message()));
+  }
+
+  /// The server has the last word, because our copy of the Node may lag behind the scheduler's.
+  private Optional<Waiting> mismatch(Pod pod) {
+    Selector selector = Selector.of(pod.spec().nodeSelector());
+    ObjectKey key = ObjectKey.cluster(context.name());
+    if (selector.selectsEverything()) {
+      return Optional.empty();
+    }
+    return context
+        .informers()
+        .of(Node.TYPE)
+        .find(key)
+        .filter(node -> selector.matches(node.labels()))
+        .or(() -> context.client().find(Node.TYPE, key))
+        .filter(node -> !selector.matches(node.labels()))
+        .map(
+            _ ->
+                new Waiting(
+                    "NodeAffinity",
+                    "Predicate NodeAffinity failed: the node's labels do not match " + selector));
+  }
+
+  private synchronized Optional<Waiting> reserve(Pod pod) {
     // Counted as the scheduler counts, so that its choice is never turned away.
     List<Pod> others =
         pods.list().stream()
@@ -46,7 +79,7 @@ final class Admission {
     if (rejection.isEmpty()) {
       admitted.add(pod.uid());
     }
-    return rejection.map(why -> new Waiting(why.reason(), "Pod was rejected: " + why.message()));
+    return rejection;
   }
 
   private Optional<Waiting> shortage(Pod pod, List<Pod> others, String resource) {

@@ -119,6 +119,7 @@ final class PodWorker implements AutoCloseable {
   }
 
   private void clear() throws IOException {
+    node.gates().release(uid);
     crew.watches().release(uid);
     node.folders().removeVolumes(uid);
     node.groups().remove(uid);

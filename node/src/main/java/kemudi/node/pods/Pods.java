@@ -69,7 +69,7 @@ public final class Pods implements Component {
         new PodWorker.Crew(
             context,
             node,
-            new Admission(pods, node.allocatable()),
+            new Admission(context, node.allocatable()),
             new StatusWriter(context),
             new Watches(context.client(), queue::add),
             new Puller(node.runtime()));

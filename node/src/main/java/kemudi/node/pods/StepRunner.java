@@ -143,6 +143,9 @@ final class StepRunner implements AutoCloseable {
         case Step.StopSandbox(String id) -> {
           node.runtime().stopSandbox(id);
           changed |= released.add(id);
+          if (id.equals(situation.observed().sandboxes().getFirst().id())) {
+            node.gates().release(pod.uid());
+          }
         }
         case Step.RemoveSandbox(String id) -> {
           node.runtime().removeSandbox(id);

@@ -39,5 +39,8 @@ public record Surroundings(
 
     /// Returns once the network's rules for a new sandbox are in place.
     void admit(Pod pod, IpAddress address);
+
+    /// Says that a pod has given its address back.
+    void release(String podUid);
   }
 }

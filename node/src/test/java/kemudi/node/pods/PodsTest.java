@@ -13,6 +13,7 @@ import java.util.NoSuchElementException;
 import java.util.concurrent.CompletableFuture;
 import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.core.ContainerStatus;
+import kemudi.model.api.core.Node;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.PodCondition;
 import kemudi.model.api.core.PodStatus;
@@ -114,6 +115,7 @@ class PodsTest {
     assertThat(node.runtime.stops).containsExactly("a 20");
     assertThat(node.runtime.survey()).isEmpty();
     assertThat(node.limits).isEmpty();
+    assertThat(node.admitted).isEmpty();
     assertThat(node.logs.root().resolve("pods")).isEmptyDirectory();
     assertThat(node.logs.root().resolve("containers")).isEmptyDirectory();
   }
@@ -196,6 +198,7 @@ class PodsTest {
     node.runtime.sandboxGate.complete(true);
     awaitReady();
     assertThat(status().podIP()).isEqualTo("10.244.0.3");
+    assertThat(node.admitted).containsEntry("uid-web", "10.244.0.3");
   }
 
   @Test
@@ -264,9 +267,11 @@ class PodsTest {
           """
       containers: [{name: a, resources: {requests: {cpu: "3"}}}]                           | OutOfcpu
       {securityContext: {sysctls: [{name: kernel.msgmax, value: "1"}]}, containers: [{name: a}]} | SysctlForbidden
+      {nodeSelector: {rack: b}, containers: [{name: a}]}                                   | NodeAffinity
       {activeDeadlineSeconds: 5, containers: [{name: a}]}                                  | DeadlineExceeded
       """)
   void failsAPodWithAReason(String spec, String reason) {
+    node.api.put(Node.TYPE.named(ObjectKey.cluster("node")));
     node.api.put(pod(spec));
     inTime(
         () -> assertThat(status().phase() + " " + status().reason()).isEqualTo("Failed " + reason));

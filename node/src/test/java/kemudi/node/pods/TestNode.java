@@ -40,6 +40,7 @@ public final class TestNode implements AutoCloseable, Surroundings.Gates, PodGro
   public final FakeRuntime runtime = new FakeRuntime(timers);
   public final FakeMounts mounts = new FakeMounts();
   public final Map<String, PodGroups.Limits> limits = new ConcurrentHashMap<>();
+  public final Map<String, String> admitted = new ConcurrentHashMap<>();
   public final List<String> hooks = new CopyOnWriteArrayList<>();
 
   /// The commands that fail when a probe or hook runs them.
@@ -112,7 +113,14 @@ public final class TestNode implements AutoCloseable, Surroundings.Gates, PodGro
   }
 
   @Override
-  public void admit(Pod pod, IpAddress address) {}
+  public void admit(Pod pod, IpAddress address) {
+    admitted.put(pod.uid(), address.toString());
+  }
+
+  @Override
+  public void release(String podUid) {
+    admitted.remove(podUid);
+  }
 
   @Override
   public String parent(PodGroups.Group group) {

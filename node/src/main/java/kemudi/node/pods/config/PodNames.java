@@ -16,7 +16,7 @@ import kemudi.node.runtime.Cri;
 public record PodNames(Pod pod, ClusterNetwork network) {
   private static final int LONGEST_LABEL = 63;
   private static final int LONGEST_HOSTNAME = 64;
-  private static final int MOST_SERVERS = 3;
+  static final int MOST_SERVERS = 3;
   private static final int MOST_SEARCHES = 32;
 
   private String shortName() {

@@ -99,6 +99,11 @@ public final class Unsupported {
   /// What is asked for and will have no effect.
   public static List<String> warnings(Pod pod, Observed observed) {
     List<String> warnings = new ArrayList<>();
+    if (pod.spec().dnsConfigOrEmpty().nameservers().size() >= PodNames.MOST_SERVERS
+        && !pod.spec().dnsPolicy().equals("None")) {
+      warnings.add(
+          "A resolver takes three nameservers, so with the dnsPolicy's own the last are left out");
+    }
     for (Volume volume : pod.spec().volumes()) {
       if (volume.emptyDirOrEmpty().sizeLimit() != null
           && volume.emptyDirOrEmpty().medium().isEmpty()) {
