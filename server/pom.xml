@@ -21,6 +21,26 @@
       <version>3.54.1.0</version>
     </dependency>
     <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+      <version>0.15.0</version>
+      <!-- For policy files, an older wire format and the older parser, none of which is used. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.yaml</groupId>
+          <artifactId>snakeyaml</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>dev.cel</groupId>
+          <artifactId>v1alpha1</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.antlr</groupId>
+          <artifactId>antlr4-runtime</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>kemudi</groupId>
       <artifactId>kemudi-model</artifactId>
       <scope>test</scope>
