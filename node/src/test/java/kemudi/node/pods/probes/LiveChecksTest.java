@@ -6,6 +6,9 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerRequest;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.time.Duration;
 import java.time.InstantSource;
 import kemudi.model.api.core.Container;
@@ -80,12 +83,13 @@ class LiveChecksTest {
   @ParameterizedTest
   @ValueSource(strings = {"httpGet", "tcpSocket", "grpc"})
   void aClosedPortFails(String kind) throws IOException {
-    HttpServer server = listen();
-    int port = server.actualPort();
-    Futures.awaitQuietly(server.close());
-    Finding finding = run(kind + ": {port: PORT}", port);
-    assertThat(finding.kind()).isEqualTo(Finding.Kind.FAILED);
-    assertThat(finding.detail()).contains("refused");
+    // Bound but never listening: a server that was just closed may still accept for a moment.
+    try (Socket closed = new Socket()) {
+      closed.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      Finding finding = run(kind + ": {port: PORT}", closed.getLocalPort());
+      assertThat(finding.kind()).isEqualTo(Finding.Kind.FAILED);
+      assertThat(finding.detail()).contains("refused");
+    }
   }
 
   private HttpServer listen() throws IOException {
