@@ -95,7 +95,7 @@ public final class NodeAgent implements Component {
     return new OwnRuntime(
         new Containerd(layout),
         NodeNetwork.cniConfigFolder(layout),
-        NodeNetwork.cniPluginFolder(),
+        NodeNetwork.cniPluginFolder(layout),
         Registry.hostsFolder(layout));
   }
 
@@ -135,7 +135,7 @@ public final class NodeAgent implements Component {
             .orElseGet(() -> ownRuntime(layout));
     CriRuntime runtime = parts.own(new CriRuntime(context.vertx(), keeper.socket()));
     RuntimeMonitor monitor = new RuntimeMonitor(runtime, keeper);
-    NodeNetwork network = new NodeNetwork(context);
+    NodeNetwork network = new NodeNetwork(context, options.runtimeSocket().isPresent());
     Registry registry = new Registry(context, options.serving());
     Machine machine = new Machine(Path.of("/"), layout.data());
     Map<String, Quantity> allocatable = machine.allocatable(options.reserved());

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import kemudi.model.host.Layout;
+import kemudi.model.host.Listeners;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.net.IpAddress;
 import kemudi.model.net.Ports;

@@ -15,7 +15,9 @@ public record Host(Testnet testnet, int number) {
   }
 
   public String address() {
-    return number == 0 ? "10.10.255.254" : "10.10.0." + number;
+    return number == 0
+        ? "10.10.255.254"
+        : (testnet.isBehindRouter(number) ? "10.20.0." : "10.10.0.") + number;
   }
 
   /// The words that run a command on this host.

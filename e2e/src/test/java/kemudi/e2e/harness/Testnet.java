@@ -15,12 +15,25 @@ public final class Testnet implements AutoCloseable {
   private final String name = "e2e-" + UUID.randomUUID().toString().substring(0, 8);
   private final Thread onExit = new Thread(this::down);
   private final int size;
+  private final boolean routed;
 
   /// Makes hosts 1 to `size`, and host 0, which is their switch.
   public Testnet(int size) {
+    this(size, false);
+  }
+
+  /// If `routed`, the last host is on a network of its own, which host 0 routes to.
+  public Testnet(int size, boolean routed) {
     this.size = size;
+    this.routed = routed;
     Runtime.getRuntime().addShutdownHook(onExit);
-    Run.of(command("up"), "", Integer.toString(size)).output();
+    String count = Integer.toString(size);
+    Run.of(command("up"), "", routed ? new String[] {count, "--routed"} : new String[] {count})
+        .output();
+  }
+
+  boolean isBehindRouter(int number) {
+    return routed && number == size;
   }
 
   public Host host(int number) {

@@ -147,11 +147,7 @@ public final class Informer<T extends Resource<T>> implements Component {
     lock.lock();
     try {
       if (revision == 0) {
-        remembered.forEach(
-            object ->
-                set(
-                    object.key(),
-                    object.editMetadata(metadata -> metadata.withResourceVersion("0"))));
+        remembered.forEach(object -> set(object.key(), object));
       }
     } finally {
       lock.unlock();

@@ -9,6 +9,8 @@ import java.util.regex.Pattern;
 public record PortRange(int first, int last) {
   private static final Pattern FORM = Pattern.compile("\\s*(\\d{1,5})\\s*(?:-\\s*(\\d{1,5})\\s*)?");
 
+  public static final PortRange ALL = new PortRange(1, 65535);
+
   public PortRange {
     if (first < 1 || last > 65535 || first > last) {
       throw new IllegalArgumentException(

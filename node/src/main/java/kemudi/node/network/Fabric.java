@@ -74,14 +74,14 @@ final class Fabric implements RuleSource, AutoCloseable {
   private @Nullable State ruled;
 
   /// `changed` is called when the rules should be looked at again.
-  Fabric(NodeContext context, LocalPods pods, StaleFlows flows, Runnable changed) {
+  Fabric(NodeContext context, CniConfig cni, LocalPods pods, StaleFlows flows, Runnable changed) {
     this.context = context;
     this.pods = pods;
     this.flows = flows;
     this.changed = changed;
     nodes = context.informers().of(Node.TYPE);
     settings = Settings.informer(context.informers());
-    cni = new CniConfig(context.layout());
+    this.cni = cni;
     paths = new Paths(context.network(), context.address());
     reservations = new Reservations(CniConfig.reservations(context.layout()), context.timers());
   }
@@ -161,12 +161,10 @@ final class Fabric implements RuleSource, AutoCloseable {
     complaints.attempt(
         "configure CNI",
         () -> {
-          Optional<CniConfig.File> file =
-              wanted.provider() == Provider.BUILT_IN
-                  ? self.map(member -> cni.builtIn(member.share(), wanted.mtu()))
-                  : CniConfig.installed();
-          if (file.isPresent()) {
-            cni.use(file.get());
+          if (wanted.provider() == Provider.OTHER) {
+            cni.useInstalled();
+          } else if (self.isPresent()) {
+            cni.useBuiltIn(self.get().share(), wanted.mtu());
           }
         });
     State before = state;

@@ -16,7 +16,6 @@ import kemudi.model.control.Next;
 import kemudi.model.control.WorkQueue;
 import kemudi.model.host.Layout;
 import kemudi.model.host.Program;
-import kemudi.model.host.SafeFiles;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.lifecycle.Lifecycle;
 import kemudi.model.lifecycle.Problem;
@@ -36,6 +35,7 @@ import kemudi.node.network.nft.RuleLoop;
 import kemudi.node.network.peers.Paths;
 import kemudi.node.network.peers.PeerView;
 import kemudi.node.network.pods.CniConfig;
+import kemudi.node.network.pods.CniPlugins;
 import kemudi.node.network.pods.LocalPods;
 import kemudi.node.network.pods.PodLink;
 import kemudi.node.network.policy.Policies;
@@ -79,7 +79,8 @@ public final class NodeNetwork implements Component {
   private final WorkQueue<Chore> chores;
   private final Threads threads = new Threads("network");
 
-  public NodeNetwork(NodeContext context) {
+  /// `outsideRuntime` says that pods are run by a runtime that we do not configure.
+  public NodeNetwork(NodeContext context, boolean outsideRuntime) {
     this.context = context;
     forwarding = Forwarding.of(context.layout());
     nodes = context.informers().of(Node.TYPE);
@@ -90,7 +91,14 @@ public final class NodeNetwork implements Component {
 
     StaleFlows flows = parts.own(new StaleFlows(context.timers()));
     PortClaims claims = parts.own(new PortClaims());
-    fabric = parts.own(new Fabric(context, pods, flows, rules::wake));
+    fabric =
+        parts.own(
+            new Fabric(
+                context,
+                new CniConfig(context.layout(), outsideRuntime),
+                pods,
+                flows,
+                rules::wake));
     policies = new Policies(context, pods, rules::wake);
     dns =
         parts.own(
@@ -116,7 +124,7 @@ public final class NodeNetwork implements Component {
             Needs.Tool.of("nftables", "nft"),
             Needs.Tool.of("iproute2", "ip"),
             Needs.Tool.of("conntrack", "conntrack"),
-            Needs.Tool.of("containernetworking-plugins", "/usr/lib/cni/ptp", "/opt/cni/bin/ptp")),
+            CniPlugins.need()),
         List.of(new Needs.Port(Ports.DNS, "the cluster's DNS")));
   }
 
@@ -132,7 +140,7 @@ public final class NodeNetwork implements Component {
     try {
       new HostsFile(HostsFile.SYSTEM).write(List.of());
       Forwarding.of(layout).undo();
-      SafeFiles.deleteTree(CniConfig.root(layout));
+      CniConfig.undo(layout);
       Files.deleteIfExists(Recollection.file(layout)); // its pods are gone
     } catch (IOException e) {
       throw new Problem(
@@ -145,9 +153,9 @@ public final class NodeNetwork implements Component {
     return CniConfig.folder(layout);
   }
 
-  /// Where the CNI plugins are installed.
-  public static Path cniPluginFolder() {
-    return Path.of(Program.find("/usr/lib/cni/ptp").isPresent() ? "/usr/lib/cni" : "/opt/cni/bin");
+  /// Where the runtime finds the CNI plugins.
+  public static Path cniPluginFolder(Layout layout) {
+    return CniPlugins.folder(layout);
   }
 
   /// Whether pods can be given a network: CNI is configured and the first rules are in.

@@ -66,7 +66,7 @@ final class ServiceRecords {
       return;
     }
     records.add(DnsRecord.address(host, address));
-    if (named) { // a made-up name as well would make a pod's reverse lookup a matter of chance
+    if (named || headless) {
       records.add(DnsRecord.pointer(reverse(address), DnsRecord.PTR, host));
     }
     if (headless) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kemudi.model.net.ClusterNetwork;
@@ -21,6 +23,8 @@ import kemudi.model.net.IpAddress;
 /// change is never missing during it.
 final class Zone {
   private static final String REVERSE = ".in-addr.arpa";
+
+  private static final Pattern MADE_UP = Pattern.compile("\\d+-\\d+-\\d+-\\d+\\.");
 
   private final ClusterNetwork network;
   private final String suffix;
@@ -115,7 +119,10 @@ final class Zone {
               ? nothing(Answer.Code.OK)
               : Answer.of(Answer.Code.OK));
     }
-    if (matching.size() > 1) { // most clients take the first, so each has its turn
+    // A pod's own host name goes first, or a reverse lookup could give one that a Service made up.
+    if (type == DnsRecord.PTR) {
+      matching.sort(Comparator.comparing(record -> MADE_UP.matcher(record.target()).lookingAt()));
+    } else if (matching.size() > 1) { // most clients take the first, so each has its turn
       Collections.rotate(matching, turn.incrementAndGet());
     }
     return Optional.of(

@@ -1,7 +1,5 @@
 package kemudi.node.network.nat;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.List;
 import kemudi.model.net.ClusterNetwork;
@@ -94,12 +92,7 @@ public record NatRules(ClusterNetwork network) {
 
     List<String> steps = new ArrayList<>();
     if (!translation.clients().isEmpty()) {
-      // One rule that excludes each range in turn, because a set may not hold ranges that overlap.
-      steps.add(
-          translation.clients().stream()
-              .filter(range -> !range.network().isV6())
-              .map(range -> "ip saddr != " + range + " ")
-              .collect(joining("", "", "drop")));
+      steps.add(Ruleset.outside("ip saddr", translation.clients()) + "drop");
     }
     translation
         .outsideBackends()

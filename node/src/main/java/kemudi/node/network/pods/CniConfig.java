@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kemudi.model.host.Layout;
@@ -15,24 +14,27 @@ import kemudi.model.json.JsonWriter;
 import kemudi.model.net.Cidr;
 import org.jspecify.annotations.Nullable;
 
-/// The CNI configuration that the runtime reads: ours, or a copy of the one that the user
-/// installed.
+/// The CNI configuration that the runtime reads. Our own containerd reads a folder of ours, so that
+/// what other programs have left in `/etc/cni/net.d` counts only if the user says so.
 public final class CniConfig {
   private static final String NETWORK = "kemudi";
-  private static final Path INSTALLED = Path.of("/etc/cni/net.d");
+  private static final String FILE_NAME = "00-kemudi.conflist";
+  private static final Path USUAL_FOLDER = Path.of("/etc/cni/net.d");
   private static final Pattern CONFIG_NAME = Pattern.compile("[^.].*\\.(conf|conflist|json)");
 
-  /// One configuration file.
-  public record File(String name, String text) {}
+  private record File(Path path, String text) {}
 
   private final Layout layout;
+  private final boolean outsideRuntime;
   private @Nullable File written;
 
-  public CniConfig(Layout layout) {
+  /// An outside runtime is expected to read the usual folder.
+  public CniConfig(Layout layout, boolean outsideRuntime) {
     this.layout = layout;
+    this.outsideRuntime = outsideRuntime;
   }
 
-  public static Path root(Layout layout) {
+  static Path root(Layout layout) {
     return layout.run().resolve("cni");
   }
 
@@ -45,63 +47,78 @@ public final class CniConfig {
     return root(layout).resolve("networks").resolve(NETWORK);
   }
 
-  /// A routed link for each pod, with an address from this node's share.
-  public File builtIn(Cidr share, int mtu) {
+  public static void undo(Layout layout) throws IOException {
+    SafeFiles.deleteTree(root(layout));
+    Files.deleteIfExists(USUAL_FOLDER.resolve(FILE_NAME));
+  }
+
+  /// Whether the runtime has been given a configuration.
+  public boolean isInUse() {
+    return written != null;
+  }
+
+  /// Gives each new pod a routed link, with an address from this node's share.
+  public void useBuiltIn(Cidr share, int mtu) throws IOException {
     JsonObject addresses =
         JsonObject.of("type", "host-local")
             .with("subnet", share.toString())
             .with("dataDir", root(layout).resolve("networks").toString())
             .with("routes", JsonArray.of(JsonObject.of("dst", "0.0.0.0/0")));
     JsonObject link = JsonObject.of("type", "ptp").with("mtu", mtu).with("ipam", addresses);
-    return new File(
-        "10-kemudi.conflist",
-        JsonWriter.text(
-            JsonObject.of("cniVersion", "0.4.0")
-                .with("name", NETWORK)
-                .with("plugins", JsonArray.of(link))));
+    JsonObject config =
+        JsonObject.of("cniVersion", "0.4.0")
+            .with("name", NETWORK)
+            .with("plugins", JsonArray.of(link));
+    use(
+        new File(
+            (outsideRuntime ? USUAL_FOLDER : folder(layout)).resolve(FILE_NAME),
+            JsonWriter.text(config)));
   }
 
-  /// The file that any runtime would choose among those that someone else has installed.
-  public static Optional<File> installed() throws IOException {
-    List<Path> files = filesIn(INSTALLED);
-    return files.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            new File(
-                files.getFirst().getFileName().toString(), Files.readString(files.getFirst())));
+  /// Follows the file that any runtime would choose among those that someone else has installed.
+  /// Until there is one, new pods wait rather than get a link that nothing routes to.
+  public void useInstalled() throws IOException {
+    Files.deleteIfExists(USUAL_FOLDER.resolve(FILE_NAME));
+    List<Path> installed = configsIn(USUAL_FOLDER);
+    if (installed.isEmpty()) {
+      for (Path ours : configsIn(folder(layout))) {
+        Files.delete(ours);
+      }
+    } else {
+      use(
+          new File(
+              folder(layout).resolve(installed.getFirst().getFileName()),
+              Files.readString(installed.getFirst())));
+      CniPlugins.link(layout); // an installer may bring its plugins after its configuration
+    }
   }
 
-  public boolean isInUse() {
-    return written != null;
-  }
-
-  /// Makes this the only configuration.
-  public void use(File file) throws IOException {
-    Path path = folder(layout).resolve(file.name());
-    if (file.equals(written) && Files.exists(path)) {
+  private void use(File file) throws IOException {
+    if (file.equals(written) && Files.exists(file.path())) {
       return;
     }
-    SafeFiles.write(path, file.text());
-    for (Path other : filesIn(folder(layout))) {
-      if (!other.equals(path)) {
+    CniPlugins.link(layout);
+    SafeFiles.write(file.path(), file.text());
+    for (Path other : configsIn(folder(layout))) {
+      if (!other.equals(file.path())) {
         Files.delete(other);
       }
     }
     written = file;
   }
 
-  private static List<Path> filesIn(Path folder) throws IOException {
+  private static List<Path> configsIn(Path folder) throws IOException {
+    return filesIn(folder).stream()
+        .filter(file -> CONFIG_NAME.matcher(file.getFileName().toString()).matches())
+        .toList();
+  }
+
+  static List<Path> filesIn(Path folder) throws IOException {
     if (!Files.isDirectory(folder)) {
       return List.of();
     }
     try (Stream<Path> files = Files.list(folder)) {
-      return files
-          .filter(
-              file ->
-                  CONFIG_NAME.matcher(file.getFileName().toString()).matches()
-                      && Files.isRegularFile(file))
-          .sorted()
-          .toList();
+      return files.filter(Files::isRegularFile).sorted().toList();
     }
   }
 }

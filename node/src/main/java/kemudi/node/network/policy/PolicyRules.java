@@ -1,7 +1,6 @@
 package kemudi.node.network.policy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -169,9 +168,7 @@ final class PolicyRules {
                           + " "
                           + range
                           + " "
-                          + ranges(block.except())
-                              .map(hole -> direction.other + " != " + hole + " ")
-                              .collect(joining())));
+                          + Ruleset.outside(direction.other, ranges(block.except()).toList())));
     }
     return matches;
   }

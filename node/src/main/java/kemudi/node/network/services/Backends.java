@@ -8,6 +8,7 @@ import kemudi.model.api.discovery.Endpoint;
 import kemudi.model.api.discovery.EndpointConditions;
 import kemudi.model.api.discovery.EndpointSlice;
 import kemudi.model.net.IpAddress;
+import kemudi.model.net.PortRange;
 import kemudi.node.network.nat.Backend;
 import kemudi.node.network.nat.Protocol;
 
@@ -23,7 +24,7 @@ final class Backends {
           .filter(
               offered ->
                   offered.nameOr("").equals(port.name())
-                      && offered.portOr(0) > 0
+                      && PortRange.ALL.contains(offered.portOr(0))
                       && Protocol.named(offered.protocolOr("")) == Protocol.named(port.protocol()))
           .findFirst()
           .ifPresent(

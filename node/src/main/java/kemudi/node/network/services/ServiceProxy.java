@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import kemudi.model.api.core.Service;
+import kemudi.model.api.discovery.Endpoint;
+import kemudi.model.api.discovery.EndpointSlice;
 import kemudi.model.object.ObjectKey;
 import kemudi.node.context.NodeContext;
 import kemudi.node.network.nat.Backend;
@@ -37,6 +39,7 @@ public final class ServiceProxy implements RuleSource, AutoCloseable {
   private final Pending<ObjectKey> pending;
   private final Refusals refusals;
   private final BalancerReport report;
+  private final HealthChecks checks;
   private final Served served = new Served();
   private Vantage vantage;
 
@@ -56,6 +59,7 @@ public final class ServiceProxy implements RuleSource, AutoCloseable {
     this.pending = new Pending<>(wake);
     this.refusals = new Refusals(context, pending::add);
     this.report = new BalancerReport(context);
+    this.checks = new HealthChecks(context);
     this.vantage = vantages.get();
     catalog.onChange(pending::add);
   }
@@ -85,13 +89,15 @@ public final class ServiceProxy implements RuleSource, AutoCloseable {
     claims.claim(owner(key), List.of());
     ledger.put(owner(key), Ruleset.EMPTY);
     served.replace(key, List.of());
+    checks.keep(key, 0, 0);
     refusals.forget(key);
     report.withdraw(key);
   }
 
   private void serve(Service service, Ledger ledger) {
     String owner = owner(service.key());
-    ServicePlan plan = ServicePlan.of(service, catalog.slicesOf(service.key()), vantage);
+    List<EndpointSlice> slices = catalog.slicesOf(service.key());
+    ServicePlan plan = ServicePlan.of(service, slices, vantage);
     List<Translation> wanted = new ArrayList<>(plan.balanced());
     wanted.addAll(plan.exposed());
     Map<Frontend, String> refused = claim(owner, wanted);
@@ -99,7 +105,10 @@ public final class ServiceProxy implements RuleSource, AutoCloseable {
       wanted.removeAll(plan.balanced());
       refused.putAll(claim(owner, wanted));
     }
-    if (wanted.stream().anyMatch(plan.balanced()::contains)) {
+    // Under the Local policy, a node with no endpoint refuses strangers, so it is not advertised.
+    if (plan.balanced().stream()
+        .anyMatch(
+            one -> wanted.contains(one) && one.outsideBackends().filter(List::isEmpty).isEmpty())) {
       report.serve(service);
     } else {
       report.withdraw(service.key());
@@ -113,6 +122,8 @@ public final class ServiceProxy implements RuleSource, AutoCloseable {
         wanted.stream()
             .filter(one -> !one.frontend().address().equals(context.network().dnsAddress()))
             .toList());
+    refused.putAll(
+        checks.keep(service.key(), service.spec().healthCheckNodePort(), readyHere(slices)));
     refusals.report(service, refused);
   }
 
@@ -133,6 +144,19 @@ public final class ServiceProxy implements RuleSource, AutoCloseable {
     return refused;
   }
 
+  private int readyHere(List<EndpointSlice> slices) {
+    return (int)
+        slices.stream()
+            .flatMap(slice -> slice.endpoints().stream())
+            .filter(
+                endpoint ->
+                    endpoint.conditions().readyOr(true)
+                        && endpoint.nodeNameOr("").equals(context.name()))
+            .map(Endpoint::addresses)
+            .distinct()
+            .count();
+  }
+
   private static String owner(ObjectKey key) {
     return "Service " + key;
   }
@@ -146,5 +170,6 @@ public final class ServiceProxy implements RuleSource, AutoCloseable {
   @Override
   public void close() {
     report.close();
+    checks.close();
   }
 }

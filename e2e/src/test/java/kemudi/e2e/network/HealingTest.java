@@ -1,0 +1,100 @@
+package kemudi.e2e.network;
+
+import static kemudi.e2e.harness.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Set;
+import kemudi.e2e.harness.Cluster;
+import kemudi.e2e.harness.Clusters;
+import kemudi.e2e.harness.Host;
+import kemudi.e2e.harness.Testnet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@ExtendWith(Clusters.class)
+class HealingTest {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "nft flush ruleset",
+        "nft flush chain ip kemudi translate",
+        "nft flush map ip kemudi ports",
+        "nft insert rule ip kemudi translate-prerouting drop",
+        "ip route del 10.96.0.0/16",
+        "echo 0 >/proc/sys/net/ipv4/ip_forward",
+        "sed -i /svc/d /etc/hosts"
+      })
+  void damageIsPutRight(String damage, Cluster cluster) {
+    Shop shop = Shop.in(cluster);
+    Host node = cluster.server();
+    shop.pod(
+        node, "a", "web", "{containerPort: 8080, hostPort: 8105, hostIP: 0.0.0.0, name: public}");
+    shop.service("web", "type: NodePort, ports: [{port: 80, targetPort: http}]");
+    String port = shop.nodePort("web");
+    org.awaitility.core.ThrowingRunnable allIsWell =
+        () -> {
+          Place outside = Place.of(cluster.outside());
+          assertThat(
+                  List.of(
+                      outside.get(node.address() + ":" + port),
+                      outside.get(node.address() + ":8105"),
+                      Place.of(node).get(shop.nameOf("web"))))
+              .containsOnly("a");
+          assertThat(node.run("ip", "route").output()).contains("10.96.0.0/16");
+        };
+    eventually(allIsWell);
+
+    node.sh(damage).output();
+    eventually(allIsWell);
+    shop.kubectl().run("delete", "services,pods", "--all");
+  }
+
+  @Test
+  void anAddressThatNoSandboxHasIsFreed(Cluster cluster) {
+    String reservation = "/run/kemudi/cni/networks/kemudi/10.244.0.240";
+    Place pod = Shop.in(cluster).pod(cluster.server(), "a", "web");
+    cluster.server().write(reservation, "a sandbox that is gone");
+
+    eventually(() -> assertThat(cluster.server().exists(reservation)).isFalse());
+    assertThat(cluster.server().exists("/run/kemudi/cni/networks/kemudi/" + pod.address()))
+        .isTrue();
+  }
+
+  @Test
+  void trafficOutlivesTheDaemonAndResetLeavesNothing(Testnet testnet) {
+    Host node = testnet.host(1);
+    String state =
+        "echo 0 >$1; nft list ruleset; ip -o link | cut -d: -f2; ip -4 address; ip route; cat /etc/hosts /proc/sys/net/ipv4/ip_forward";
+    String before = node.sh(state, "/proc/sys/net/ipv4/ip_forward").output();
+    Shop shop = Shop.in(Cluster.start(testnet));
+    Place client = shop.pod(node, "a", "web");
+    shop.pod(node, "b", "web");
+    String address =
+        shop.service(
+            "web",
+            "type: NodePort, sessionAffinity: ClientIP, ports: [{port: 80, targetPort: http}]");
+    String nodePort = node.address() + ":" + shop.nodePort("web");
+    Place outside = Place.of(testnet.outside());
+    eventually(() -> assertThat(outside.get(nodePort)).isIn("a", "b"));
+    Set<String> chosen = outside.sample(nodePort);
+
+    node.killDaemon();
+    assertThat(outside.sample(nodePort)).isEqualTo(chosen);
+    assertThat(client.get(address)).isIn("a", "b");
+    assertThat(client.lookUp(shop.nameOf("web")).toString())
+        .contains("timed out")
+        .doesNotContain("refused");
+
+    node.kemudi("up").output();
+    assertThat(client.lookUp(shop.nameOf("web")).output()).contains(address);
+    assertThat(node.run("nft", "list", "ruleset").output())
+        .as("the clients that affinity remembers")
+        .contains(outside.address() + " timeout");
+
+    node.kemudi("reset", "--yes").output();
+    assertThat(node.sh(state, "/dev/null").output()).isEqualTo(before);
+  }
+}
