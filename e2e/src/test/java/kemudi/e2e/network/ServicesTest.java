@@ -63,7 +63,10 @@ class ServicesTest {
     String address = shop.service("web", "type: NodePort, " + HTTP);
     String port = ":" + shop.nodePort("web");
 
-    eventually(() -> assertThat(node.run("nft", "list", "ruleset").output()).contains(address));
+    eventually(
+        () ->
+            assertThat(node.run("nft", "list", "ruleset").output())
+                .contains(shop.nodePort("web") + " : goto refuse"));
     assertThat(
             List.of(
                 client.get(address),

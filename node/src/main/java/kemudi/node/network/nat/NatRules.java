@@ -59,6 +59,11 @@ public record NatRules(ClusterNetwork network) {
     String scope = Integer.toHexString(owner.hashCode());
     for (Translation translation : translations) {
       Frontend frontend = translation.frontend();
+      if (translation.allBackends().isEmpty() && network.services().contains(frontend.address())) {
+        // The whole range refuses. So a new Service needs no commit that its endpoints would wait
+        // for.
+        continue;
+      }
       String port = frontend.protocol() + " . " + frontend.port();
       String verdict = verdict(translation, scope, rules);
       if (frontend.isEverywhere()) {

@@ -49,6 +49,17 @@ class NatRulesTest {
   }
 
   @Test
+  void aClusterAddressWithNoBackendNeedsNoRule() {
+    assertThat(
+            rules(
+                Translation.of(
+                    new Frontend(IpAddress.parse("10.96.0.5"), Protocol.TCP, 80),
+                    List.of(),
+                    Masquerade.ALL_BUT_PODS)))
+        .isEqualTo(Ruleset.EMPTY);
+  }
+
+  @Test
   void aPortWithNoBackendIsRefusedOnLocalhostToo() {
     assertThat(elements(rules(Translation.of(NODE_PORT.frontend(), List.of(), Masquerade.ALL))))
         .containsExactly("ports tcp . 30080 goto refuse", "empty-ports tcp . 30080");
