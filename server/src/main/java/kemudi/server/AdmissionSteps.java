@@ -2,21 +2,74 @@ package kemudi.server;
 
 import java.util.ArrayList;
 import java.util.List;
+import kemudi.model.client.Client;
+import kemudi.model.lifecycle.Component;
 import kemudi.server.admission.Admission;
+import kemudi.server.admission.Configuration;
+import kemudi.server.admission.Versions;
+import kemudi.server.admission.classes.ClaimResize;
+import kemudi.server.admission.classes.DefaultClass;
+import kemudi.server.admission.classes.StorageProtection;
+import kemudi.server.admission.classes.StorageRelease;
+import kemudi.server.admission.limits.LimitRanger;
 import kemudi.server.admission.namespace.NamespaceLifecycle;
+import kemudi.server.admission.quota.Census;
+import kemudi.server.admission.quota.QuotaAdmission;
+import kemudi.server.admission.quota.QuotaController;
 import kemudi.server.admission.scheduling.DefaultTolerations;
+import kemudi.server.admission.scheduling.NewNodeTaint;
+import kemudi.server.admission.scheduling.PodPriority;
+import kemudi.server.admission.scheduling.RuntimeClasses;
+import kemudi.server.api.Kinds;
 import kemudi.server.context.ServerContext;
 import kemudi.server.store.Store;
 
-/// Lists the steps of admission, in upstream's order.
+/// Lists the steps of admission in upstream's order, and the controllers that go with them.
 final class AdmissionSteps {
-  private AdmissionSteps() {}
+  private final ServerContext context;
+  private final AccessControl access;
+  private final Configuration configuration;
+  private final Versions versions;
+  private final Census census;
 
-  static List<Admission> all(ServerContext context, Store store, AccessControl access) {
-    List<Admission> steps = new ArrayList<>();
-    steps.add(new NamespaceLifecycle(context.client()));
-    steps.addAll(access.admission());
-    steps.add(new DefaultTolerations());
+  AdmissionSteps(ServerContext context, Store store, Kinds kinds, AccessControl access) {
+    this.context = context;
+    this.access = access;
+    this.versions = new Versions(kinds::all);
+    this.configuration =
+        new Configuration(context.client(), type -> store.lastChange(type.groupResource()));
+    this.census =
+        new Census(
+            context,
+            new CollectableKinds(kinds),
+            mirror -> mirror.awaitRevision(store.lastChange(mirror.type().groupResource())));
+  }
+
+  List<Admission> all() {
+    List<Admission> steps = new ArrayList<>(builtIn());
+    steps.add(new QuotaAdmission(census, versions));
     return List.copyOf(steps);
+  }
+
+  private List<Admission> builtIn() {
+    Client client = context.client();
+    List<Admission> steps =
+        new ArrayList<>(List.of(new NamespaceLifecycle(client), new LimitRanger(configuration)));
+    steps.addAll(access.admission());
+    steps.addAll(
+        List.of(
+            new NewNodeTaint(),
+            new PodPriority(configuration),
+            new DefaultTolerations(),
+            DefaultClass.ofClaims(configuration),
+            new StorageProtection(),
+            new ClaimResize(client),
+            new RuntimeClasses(client),
+            DefaultClass.ofIngresses(configuration)));
+    return steps;
+  }
+
+  List<Component> controllers(ServerContext acting) {
+    return List.of(new QuotaController(acting, census), new StorageRelease(acting));
   }
 }

@@ -53,6 +53,7 @@ public final class ControlPlane implements Component {
   private final AccessControl access;
   private final Aggregator aggregator;
   final WebhookCaller webhooks;
+  private final AdmissionSteps admission;
   private volatile int port;
 
   /// Opens the certificate authority in the data folder, or makes one there.
@@ -68,6 +69,7 @@ public final class ControlPlane implements Component {
         new ServerContext(config, authority, client, new Informers(client), timers, random, vertx);
     access = new AccessControl(context, store);
     webhooks = parts.own(new WebhookCaller(context));
+    admission = new AdmissionSteps(context, store, kinds, access);
     aggregator = new Aggregator(context, kinds);
   }
 
@@ -92,6 +94,7 @@ public final class ControlPlane implements Component {
     aggregator.controllers().forEach(parts::start);
     parts.start(
         new Controllers(contextFor("kube-controller-manager"), new CollectableKinds(kinds)));
+    admission.controllers(contextFor("kube-controller-manager")).forEach(parts::start);
     parts.start(new Scheduler(contextFor("kube-scheduler")));
   }
 
@@ -106,7 +109,7 @@ public final class ControlPlane implements Component {
     kinds.add(BuiltInKinds.all(context, parts.own(new NodeAgents(context))));
     kinds.add(access.kinds());
     kinds.add(List.of(new ApiServiceRules()));
-    api.guard(new Guards(access.authorizer(), AdmissionSteps.all(context, store, access)));
+    api.guard(new Guards(access.authorizer(), admission.all()));
     parts.start(context.informers()).awaitSynced();
     DefaultRoles.ensure(context.client());
     Supplier<String> address = () -> context.config().address() + ":" + port;

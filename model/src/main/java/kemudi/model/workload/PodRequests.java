@@ -3,9 +3,11 @@ package kemudi.model.workload;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import kemudi.model.api.core.Container;
 import kemudi.model.api.core.ContainerStatus;
 import kemudi.model.api.core.Pod;
+import kemudi.model.api.core.ResourceRequirements;
 import kemudi.model.value.Quantity;
 
 /// What a pod needs its node to set aside.
@@ -15,28 +17,46 @@ public final class PodRequests {
   /// The most that its containers ask for at any one time, or what the pod asks for as a whole,
   /// plus the runtime's overhead. Init containers run one by one, beside the sidecars before them.
   public static Map<String, Quantity> of(Pod pod) {
+    Map<String, Quantity> total = total(pod, ResourceRequirements::requests);
+    add(total, pod.spec().overhead());
+    return total;
+  }
+
+  /// The same sum of limits. Overhead adds only to a limit that there is.
+  public static Map<String, Quantity> limitsOf(Pod pod) {
+    Map<String, Quantity> total = total(pod, ResourceRequirements::limits);
+    pod.spec()
+        .overhead()
+        .forEach((name, extra) -> total.computeIfPresent(name, (_, limit) -> limit.plus(extra)));
+    return total;
+  }
+
+  private static Map<String, Quantity> total(
+      Pod pod, Function<ResourceRequirements, Map<String, Quantity>> side) {
     Map<String, Quantity> running = new TreeMap<>();
     Map<String, Quantity> starting = new TreeMap<>();
     for (Container container : pod.spec().initContainers()) {
       Map<String, Quantity> step = PodFacts.isSidecar(container) ? running : new TreeMap<>(running);
-      add(step, held(container, pod.status().initContainerStatuses()));
+      add(step, held(container, pod.status().initContainerStatuses(), side));
       raise(starting, step);
     }
     for (Container container : pod.spec().containers()) {
-      add(running, held(container, pod.status().containerStatuses()));
+      add(running, held(container, pod.status().containerStatuses(), side));
     }
     raise(running, starting);
-    running.putAll(pod.spec().resourcesOrEmpty().requests());
-    add(running, pod.spec().overhead());
+    running.putAll(side.apply(pod.spec().resourcesOrEmpty()));
     return running;
   }
 
   /// During a resize a container may still hold more than it now asks for.
-  private static Map<String, Quantity> held(Container container, List<ContainerStatus> statuses) {
-    Map<String, Quantity> held = new TreeMap<>(container.resources().requests());
+  private static Map<String, Quantity> held(
+      Container container,
+      List<ContainerStatus> statuses,
+      Function<ResourceRequirements, Map<String, Quantity>> side) {
+    Map<String, Quantity> held = new TreeMap<>(side.apply(container.resources()));
     for (ContainerStatus status : statuses) {
       if (status.name().equals(container.name())) {
-        raise(held, status.resourcesOrEmpty().requests());
+        raise(held, side.apply(status.resourcesOrEmpty()));
       }
     }
     return held;

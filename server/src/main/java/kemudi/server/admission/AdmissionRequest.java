@@ -1,5 +1,6 @@
 package kemudi.server.admission;
 
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import kemudi.model.client.ApiException;
 import kemudi.model.json.JsonObject;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /// @param old the stored object, for an update or delete
 /// @param options the request's `CreateOptions`, `UpdateOptions` or `DeleteOptions`
 /// @param conform normalizes and defaults an object of `bodyType`, as is due after each change
+/// @param afterAttempt takes what to do once this attempt to store an object has ended, either way
 public record AdmissionRequest(
     Operation operation,
     ResourceType<?> type,
@@ -25,7 +27,8 @@ public record AdmissionRequest(
     @Nullable JsonObject old,
     JsonObject options,
     UnaryOperator<JsonObject> conform,
-    WriteContext context) {
+    WriteContext context,
+    Consumer<Runnable> afterAttempt) {
 
   /// What is being done, as webhooks spell it.
   public enum Operation {
@@ -42,7 +45,16 @@ public record AdmissionRequest(
 
   public AdmissionRequest withKey(ObjectKey other) {
     return new AdmissionRequest(
-        operation, type, subresource, bodyType, other, old, options, conform, context);
+        operation,
+        type,
+        subresource,
+        bodyType,
+        other,
+        old,
+        options,
+        conform,
+        context,
+        afterAttempt);
   }
 
   /// Upstream's 403 for this request.

@@ -3,6 +3,8 @@ package kemudi.server.api;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 import kemudi.model.client.ApiException;
 import kemudi.model.client.Call;
@@ -30,6 +32,7 @@ final class Write implements WriteContext {
   private final Guards guards;
   private final InstantSource clock;
   private final WriteOptions options;
+  private final Queue<Runnable> afterAttempt = new ConcurrentLinkedQueue<>();
 
   Write(Request request, Store store, Guards guards, InstantSource clock) {
     this.request = request;
@@ -79,9 +82,15 @@ final class Write implements WriteContext {
   /// Repeats an attempt until it has not lost a race.
   <R> R untilCommitted(Supplier<Optional<R>> attempt) {
     for (int attempts = 0; attempts < MOST_ATTEMPTS; attempts++) {
-      Optional<R> result = attempt.get();
-      if (result.isPresent()) {
-        return result.get();
+      try {
+        Optional<R> result = attempt.get();
+        if (result.isPresent()) {
+          return result.get();
+        }
+      } finally {
+        for (Runnable due = afterAttempt.poll(); due != null; due = afterAttempt.poll()) {
+          due.run();
+        }
       }
     }
     throw ApiException.conflict(request.call().type(), request.key().name(), MODIFIED);
@@ -102,7 +111,8 @@ final class Write implements WriteContext {
         old,
         options.forAdmission(operation),
         json -> Bodies.conform(body, json),
-        this);
+        this,
+        afterAttempt::add);
   }
 
   JsonObject mutate(JsonObject object, AdmissionRequest admission) {
