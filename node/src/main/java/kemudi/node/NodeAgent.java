@@ -42,6 +42,7 @@ import kemudi.node.runtime.OwnRuntime;
 import kemudi.node.runtime.RuntimeMonitor;
 import kemudi.node.runtime.RuntimeRemoval;
 import kemudi.node.runtime.SystemMounts;
+import kemudi.node.streams.PodStreams;
 
 /// Everything that makes a machine a node, wired in one place. Closing it leaves pods running.
 public final class NodeAgent implements Component {
@@ -180,7 +181,11 @@ public final class NodeAgent implements Component {
             "the node agent",
             context.vertx(),
             HttpListener.secure(IpAddress.ANY, Ports.NODE_AGENT, options.serving()),
-            new AgentApi(context, pods::report, LogFiles.SYSTEM)));
+            new AgentApi(
+                context,
+                pods::report,
+                LogFiles.SYSTEM,
+                parts.own(new PodStreams(pods::report, runtime.streams(), context.vertx())))));
   }
 
   /// Waits until this very process serves rules and DNS, and returns whether it does. The Node's

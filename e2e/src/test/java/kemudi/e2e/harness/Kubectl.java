@@ -30,6 +30,12 @@ public record Kubectl(List<String> prefix, String kubeconfig, String namespace) 
         words);
   }
 
+  /// Runs a command in a pod, or in one of an object such as `deployment/web`.
+  public Run exec(String pod, String... command) {
+    return attempt(
+        Stream.concat(Stream.of("exec", pod, "--"), Stream.of(command)).toArray(String[]::new));
+  }
+
   public String apply(String manifests) {
     return attemptWithInput(manifests, "apply", "-f", "-").output();
   }

@@ -8,13 +8,13 @@ import io.vertx.core.MultiMap;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.impl.http1.Http1ServerConnection;
+import io.vertx.core.internal.net.NetSocketInternal;
 import io.vertx.core.net.NetSocket;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CountDownLatch;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,6 +24,8 @@ public final class Upgrades {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
   private static final int MOST_ANSWER_BYTES = 256 << 10;
   private static final String BLANK_LINE = "\r\n\r\n";
+  private static final List<String> HANDSHAKE =
+      List.of("Upgrade", "Sec-WebSocket-Key", "Sec-WebSocket-Version", "X-Stream-Protocol-Version");
   private static final Pattern STATUS_LINE = Pattern.compile("HTTP/1\\.[01] (\\d{3}).*");
 
   /// A server's answer to an upgrade.
@@ -31,6 +33,27 @@ public final class Upgrades {
   /// @param rest after a 101, what has already come of the stream; otherwise the body, if its
   ///   length was declared
   public record Answer(int status, MultiMap headers, Buffer rest) {}
+
+  /// A connection that a server has upgraded, with the headers of its 101.
+  public record Upgraded(MultiMap headers, Duplex wire) {}
+
+  /// A server's refusal to upgrade. The message is its body.
+  public static final class Refused extends IOException {
+    private final int status;
+
+    private Refused(Answer answer) {
+      super(
+          answer.rest().length() == 0
+              ? "status " + answer.status()
+              : answer.rest().toString().strip());
+      this.status = answer.status() >= 400 ? answer.status() : 502;
+    }
+
+    /// The code to pass on, which is always an error's.
+    public int status() {
+      return status;
+    }
+  }
 
   private Upgrades() {}
 
@@ -54,6 +77,8 @@ public final class Upgrades {
   /// it: whoever got to write on it next would speak with this side's credentials.
   public static Answer ask(NetSocket socket, String method, String target, MultiMap headers)
       throws IOException {
+    // A write that fails must not discard what the server sent before it closed.
+    ((NetSocketInternal) socket).channelHandlerContext().channel().config().setAutoClose(false);
     Promise<Answer> answer = Promise.promise();
     Buffer heard = Buffer.buffer();
     socket.endHandler(_ -> answer.tryFail("the connection closed before the answer was whole"));
@@ -74,12 +99,39 @@ public final class Upgrades {
     return Futures.await(answer.future(), PATIENCE);
   }
 
-  /// Copies each way until either side has closed and what it sent has been passed on.
-  public static void join(NetSocket one, NetSocket other) throws InterruptedException {
-    CountDownLatch ended = new CountDownLatch(1);
-    one.pipeTo(other).onComplete(_ -> ended.countDown());
-    other.pipeTo(one).onComplete(_ -> ended.countDown());
-    ended.await();
+  /// As [#ask], for a caller that can use nothing but a 101. Otherwise the socket is closed.
+  public static Upgraded demand(NetSocket socket, String method, String target, MultiMap headers)
+      throws IOException {
+    try {
+      Answer answer = ask(socket, method, target, headers);
+      if (answer.status() != 101) {
+        throw new Refused(answer);
+      }
+      return new Upgraded(answer.headers(), Duplex.of(socket, answer.rest()));
+    } catch (IOException e) {
+      socket.close().onFailure(_ -> {});
+      throw e;
+    }
+  }
+
+  /// The headers of a request that make its WebSocket or SPDY handshake, and no others.
+  public static MultiMap handshakeOf(Exchange exchange) {
+    MultiMap headers = MultiMap.caseInsensitiveMultiMap().add("Connection", "Upgrade");
+    for (String name : HANDSHAKE) {
+      exchange.headers(name).forEach(value -> headers.add(name, value));
+    }
+    List<String> offers = WebSocket.offers(exchange);
+    if (!offers.isEmpty()) {
+      headers.add("Sec-WebSocket-Protocol", String.join(", ", offers));
+    }
+    return headers;
+  }
+
+  /// Gives a client the server's 101, and then does as [Duplex#join].
+  public static void join(Exchange exchange, Upgraded server) throws IOException {
+    try (Duplex far = server.wire()) {
+      Duplex.join(Duplex.of(accept(exchange, server.headers()), Buffer.buffer()), far);
+    }
   }
 
   private static Optional<Answer> parse(Buffer heard) {

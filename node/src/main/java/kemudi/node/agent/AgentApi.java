@@ -13,15 +13,21 @@ import kemudi.model.object.ObjectKey;
 import kemudi.node.context.NodeContext;
 import kemudi.node.pods.logs.LogFiles;
 import kemudi.node.pods.plan.Report;
+import kemudi.node.streams.PodStreams;
 
 /// What the node's port answers. Errors are plain text, which the API server passes on.
 public final class AgentApi implements HttpListener.Handler {
   private final Doorkeeper doorkeeper;
   private final ContainerLogs logs;
+  private final PodStreams streams;
 
   public AgentApi(
-      NodeContext context, Function<ObjectKey, Optional<Report>> reports, LogFiles files) {
+      NodeContext context,
+      Function<ObjectKey, Optional<Report>> reports,
+      LogFiles files,
+      PodStreams streams) {
     this.doorkeeper = new Doorkeeper(context.client(), context.name());
+    this.streams = streams;
     this.logs = new ContainerLogs(reports, files, context.timers());
   }
 
@@ -42,6 +48,12 @@ public final class AgentApi implements HttpListener.Handler {
     if (path.size() == 4 && path.getFirst().equals("containerLogs")) {
       requireGet(exchange);
       logs.serve(exchange, new ObjectKey(path.get(1), path.get(2)), path.get(3));
+    } else if (path.size() == 4 && path.getFirst().equals("exec")) {
+      streams.exec(exchange, new ObjectKey(path.get(1), path.get(2)), path.get(3));
+    } else if (path.size() == 4 && path.getFirst().equals("attach")) {
+      streams.attach(exchange, new ObjectKey(path.get(1), path.get(2)), path.get(3));
+    } else if (path.size() == 3 && path.getFirst().equals("portForward")) {
+      streams.portForward(exchange, new ObjectKey(path.get(1), path.get(2)));
     } else if (path.equals(List.of("healthz"))) {
       requireGet(exchange);
       exchange.send(200, "text/plain", "ok".getBytes(UTF_8));

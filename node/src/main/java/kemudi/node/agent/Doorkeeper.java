@@ -9,6 +9,7 @@ import kemudi.model.api.authorization.SubjectAccessReview;
 import kemudi.model.client.ApiException;
 import kemudi.model.client.Client;
 import kemudi.model.http.Exchange;
+import kemudi.model.http.Upgrades;
 import kemudi.model.pki.Subject;
 
 /// Decides who may use the node's port. The API server is asked, so its tokens and roles hold here.
@@ -24,7 +25,9 @@ final class Doorkeeper {
   /// Throws an [ApiException] unless the caller may do this to a subresource of this Node.
   void admit(Exchange exchange, String subresource) {
     UserInfo user = identify(exchange);
-    String verb = exchange.method().equals("GET") ? "get" : "create";
+    // A WebSocket starts with a GET, and goes on to run commands.
+    String verb =
+        exchange.method().equals("GET") && !Upgrades.isAskedFor(exchange) ? "get" : "create";
     if (user.groups().contains("system:masters")) {
       return; // as the API server would answer, and this works while it is away
     }

@@ -21,7 +21,7 @@ import kemudi.model.object.ObjectKey;
 
 /// A runtime that speaks CRI v1 on a unix socket.
 public final class CriRuntime implements ContainerRuntime, AutoCloseable {
-  private static final String RUNTIME = "runtime.v1.RuntimeService";
+  static final String RUNTIME = "runtime.v1.RuntimeService";
   private static final String IMAGES = "runtime.v1.ImageService";
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
@@ -34,6 +34,10 @@ public final class CriRuntime implements ContainerRuntime, AutoCloseable {
 
   public CriRuntime(Vertx vertx, Path socket) {
     this.channel = new GrpcChannel(vertx, SocketAddress.domainSocketAddress(socket.toString()));
+  }
+
+  public StreamingRuntime streams() {
+    return new CriStreams(channel);
   }
 
   /// The runtime's name and version, such as `containerd://1.6.20`.

@@ -85,6 +85,8 @@ public record OwnRuntime(
         [plugins."io.containerd.grpc.v1.cri"]
         sandbox_image = %s
         restrict_oom_score_adj = %s
+        stream_server_address = "127.0.0.1"
+        stream_server_port = "0"
         netns_mounts_under_state_dir = true
         enable_unprivileged_ports = true
         enable_unprivileged_icmp = true

@@ -30,7 +30,9 @@ import kemudi.model.pki.Subject;
 import kemudi.model.value.Quantity;
 import kemudi.node.pods.Manifests;
 import kemudi.node.pods.TestNode;
+import kemudi.node.runtime.FakeStreams;
 import kemudi.node.runtime.RuntimeState;
+import kemudi.node.streams.PodStreams;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AutoClose;
@@ -171,7 +173,11 @@ class AgentTest {
                     IpAddress.LOOPBACK,
                     0,
                     authority.server(Subject.of("node"), List.of("127.0.0.1"))),
-                new AgentApi(node.context, node.pods::report, node.logs)));
+                new AgentApi(
+                    node.context,
+                    node.pods::report,
+                    node.logs,
+                    new PodStreams(node.pods::report, new FakeStreams(), node.context.vertx()))));
     HttpCaller caller =
         parts.own(
             who.equals("masters")

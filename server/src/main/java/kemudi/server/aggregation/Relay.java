@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import kemudi.model.client.ApiException;
+import kemudi.model.http.Duplex;
 import kemudi.model.http.Exchange;
 import kemudi.model.http.Futures;
 import kemudi.model.http.HttpCaller;
@@ -89,10 +90,8 @@ record Relay(Backend backend, Exchange exchange, User user) {
                 new ByteArrayInputStream(answer.rest().getBytes())));
         return;
       }
-      NetSocket near = Upgrades.accept(exchange, answer.headers());
-      sockets.own(() -> Futures.awaitQuietly(near.close()));
-      Futures.await(near.write(answer.rest()), PATIENCE);
-      Upgrades.join(near, far);
+      Upgrades.join(
+          exchange, new Upgrades.Upgraded(answer.headers(), Duplex.of(far, answer.rest())));
     }
   }
 

@@ -33,6 +33,7 @@ public final class ApiHandler implements HttpListener.Handler {
       User user = authenticator.authenticate(exchange);
       Target target = Target.of(exchange);
       api.authorize(user, target.access(exchange));
+      target.sessionAccess(exchange).ifPresent(access -> api.authorize(user, access));
       for (Route route : routes) {
         if (route.answer(exchange, target, user)) {
           return;

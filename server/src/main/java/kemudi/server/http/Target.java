@@ -17,6 +17,7 @@ import kemudi.model.client.ApiException;
 import kemudi.model.client.Call;
 import kemudi.model.client.Verb;
 import kemudi.model.http.Exchange;
+import kemudi.model.http.Upgrades;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.object.ResourceType;
 import kemudi.model.value.NameRule;
@@ -62,6 +63,24 @@ public record Target(List<String> segments, Optional<Call> call) {
   Access access(Exchange exchange) {
     return call.<Access>map(Accesses::of)
         .orElseGet(() -> new Access.ToPath(exchange.method().toLowerCase(Locale.ROOT), path()));
+  }
+
+  /// What a GET needs besides, if it opens a session in a container: a WebSocket starts with a GET,
+  /// and the right to read must not be the right to run commands.
+  Optional<Access> sessionAccess(Exchange exchange) {
+    return call.filter(each -> each.verb() == Verb.GET && opensSession(each, exchange))
+        .map(
+            each ->
+                Access.ToResource.of(Verb.CREATE.word(), each.type(), each.key())
+                    .withSubresource(each.subresource()));
+  }
+
+  private static boolean opensSession(Call call, Exchange exchange) {
+    return switch (call.type().groupResource() + "/" + call.subresource()) {
+      case "pods/exec", "pods/attach", "pods/portforward" -> true;
+      case "nodes/proxy" -> Upgrades.isAskedFor(exchange);
+      default -> false;
+    };
   }
 
   private static Call call(Exchange exchange, List<String> segments, int root) {

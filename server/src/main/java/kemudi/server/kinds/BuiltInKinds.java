@@ -14,7 +14,6 @@ import kemudi.server.kinds.service.ServiceKinds;
 import kemudi.server.kinds.storage.StorageKinds;
 import kemudi.server.rules.KindRules;
 import kemudi.server.streams.NodeAgents;
-import kemudi.server.streams.PodLogs;
 
 /// The list of every kind that a server has from its start.
 public final class BuiltInKinds {
@@ -25,7 +24,7 @@ public final class BuiltInKinds {
     List<KindRules<?>> kinds = new ArrayList<>();
     kinds.addAll(CoreKinds.all());
     kinds.addAll(NodeKinds.all());
-    kinds.addAll(PodKinds.all(context, List.of(PodLogs.subresource(agents))));
+    kinds.addAll(PodKinds.all(context, agents.podSubresources()));
     kinds.addAll(ServiceKinds.all(context));
     kinds.addAll(AppsKinds.all());
     kinds.addAll(BatchKinds.all());
