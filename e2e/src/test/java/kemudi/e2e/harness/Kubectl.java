@@ -21,13 +21,19 @@ public record Kubectl(List<String> prefix, String kubeconfig, String namespace) 
   }
 
   public Run attemptWithInput(String input, String... words) {
-    return Run.of(
-        Stream.concat(
-                prefix.stream(),
-                Stream.of("kubectl", "--kubeconfig", kubeconfig, "--namespace", namespace))
-            .toList(),
-        input,
-        words);
+    return Run.of(aimed("kubectl"), input, words);
+  }
+
+  /// Runs stock helm on the same namespace and returns its output. Fails the test if it fails.
+  public String helm(String... words) {
+    return Run.of(aimed("helm"), "", words).output();
+  }
+
+  private List<String> aimed(String client) {
+    return Stream.concat(
+            prefix.stream(),
+            Stream.of(client, "--kubeconfig", kubeconfig, "--namespace", namespace))
+        .toList();
   }
 
   /// Runs a command in a pod, or in one of an object such as `deployment/web`.
