@@ -28,6 +28,7 @@ import kemudi.server.auth.rbac.DefaultRoles;
 import kemudi.server.context.ServerConfig;
 import kemudi.server.context.ServerContext;
 import kemudi.server.controllers.Controllers;
+import kemudi.server.custom.CustomKinds;
 import kemudi.server.discovery.DiscoveryRoute;
 import kemudi.server.http.ApiHandler;
 import kemudi.server.http.HealthRoute;
@@ -35,6 +36,7 @@ import kemudi.server.http.OpenApiRoute;
 import kemudi.server.http.ResourceRoute;
 import kemudi.server.http.Route;
 import kemudi.server.kinds.BuiltInKinds;
+import kemudi.server.kinds.apiextensions.DefinitionRules;
 import kemudi.server.kinds.apiregistration.ApiServiceRules;
 import kemudi.server.openapi.OpenApi;
 import kemudi.server.scheduler.Scheduler;
@@ -52,7 +54,7 @@ public final class ControlPlane implements Component {
   private final ServerContext context;
   private final AccessControl access;
   private final Aggregator aggregator;
-  final WebhookCaller webhooks;
+  private final WebhookCaller webhooks;
   private final AdmissionSteps admission;
   private volatile int port;
 
@@ -108,9 +110,10 @@ public final class ControlPlane implements Component {
     parts.start(store);
     kinds.add(BuiltInKinds.all(context, parts.own(new NodeAgents(context))));
     kinds.add(access.kinds());
-    kinds.add(List.of(new ApiServiceRules()));
+    kinds.add(List.of(new ApiServiceRules(), new DefinitionRules()));
     api.guard(new Guards(access.authorizer(), admission.all()));
     parts.start(context.informers()).awaitSynced();
+    parts.start(new CustomKinds(context, kinds, webhooks));
     DefaultRoles.ensure(context.client());
     Supplier<String> address = () -> context.config().address() + ":" + port;
     List<Route> routes =

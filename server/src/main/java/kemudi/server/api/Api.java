@@ -74,6 +74,7 @@ public final class Api {
   public Watching<?> watch(Request request) {
     KindRules<?> kind = kindOf(request.call());
     requireVerb(request.call().subresource().isEmpty() ? kind.traits().verbs() : Set.of(), request);
+    kind.deprecation().ifPresent(request.warnings());
     return new Watching<>(new Shelf<>(kind, store), kinds, request);
   }
 
@@ -96,6 +97,7 @@ public final class Api {
   }
 
   private <T extends Resource<T>> Reply handle(Shelf<T> shelf, Request request) {
+    shelf.kind().deprecation().ifPresent(request.warnings());
     Door.Main<T> main = new Door.Main<>(shelf.kind());
     if (!request.call().subresource().isEmpty()) {
       return handle(shelf, subresource(shelf.kind(), request.call()), request);

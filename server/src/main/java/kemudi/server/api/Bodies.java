@@ -114,6 +114,11 @@ final class Bodies {
               + type.apiVersion()
               + ")");
     }
+    if (!kindName.equals(type.kind()) && kind.traits().has(Trait.CUSTOM)) {
+      FieldErrors errors = new FieldErrors();
+      errors.at("kind").invalid(kindName, "must be " + type.kind());
+      throw errors.refusal(type.group(), kindName, body.object("metadata").string("name"));
+    }
     if (!kindName.isEmpty() && !kindName.equals(type.kind())) {
       throw ApiException.badRequest(
           "%s in version \"%s\" cannot be handled as a %s"

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import kemudi.model.client.ApiException;
 import kemudi.model.json.JsonObject;
 import kemudi.model.lifecycle.Problem;
@@ -64,9 +65,25 @@ record Shelf<T extends Resource<T>>(KindRules<T> kind, Store store) {
     if (conversion.isEmpty() || entries.isEmpty()) {
       return entries.stream().<Item>map(Item.Stored::new).toList();
     }
-    return conversion.get().fromStored(entries.stream().map(Entry::tree).toList()).stream()
-        .<Item>map(Item.Built::new)
+    List<JsonObject> stored = entries.stream().map(Entry::tree).toList();
+    List<JsonObject> served = conversion.get().fromStored(stored);
+    return IntStream.range(0, entries.size())
+        .<Item>mapToObj(
+            i ->
+                served.get(i).equals(stored.get(i))
+                    ? new Item.Stored(entries.get(i))
+                    : new Item.Built(served.get(i)))
         .toList();
+  }
+
+  boolean isOutdated(ObjectKey key) {
+    return kind.conversion()
+        .flatMap(
+            conversion ->
+                Optional.ofNullable(store.get(key(key)))
+                    .map(Entry::tree)
+                    .map(conversion::isOutdated))
+        .orElse(false);
   }
 
   /// Stores an object in place of `old`. Returns nothing if another write came first.

@@ -93,7 +93,8 @@ record Update<T extends Resource<T>, B extends Resource<B>>(
   }
 
   private Optional<Item> commit(T object, Live<T> live) {
-    if (FieldOwnership.sameButForTimes(live.object().json(), object.json())) {
+    if (FieldOwnership.sameButForTimes(live.object().json(), object.json())
+        && !shelf.isOutdated(object.key())) {
       return Optional.of(
           live.item()); // no new revision, or controllers would wake each other for ever
     }

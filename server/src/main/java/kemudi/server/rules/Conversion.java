@@ -10,6 +10,12 @@ public interface Conversion {
 
   JsonObject toStored(JsonObject served);
 
+  /// Whether an object would be stored differently today. Then even an update that changes nothing
+  /// writes it, which is how objects are moved to a new storage version.
+  default boolean isOutdated(JsonObject stored) {
+    return false;
+  }
+
   /// Takes many at a time because it may have to ask a webhook.
   List<JsonObject> fromStored(List<JsonObject> stored);
 }

@@ -38,6 +38,11 @@ public interface KindRules<T extends Resource<T>> {
     return Optional.empty();
   }
 
+  /// What to warn of on every request, if this version is deprecated.
+  default Optional<String> deprecation() {
+    return Optional.empty();
+  }
+
   /// Brings a body into its stored form, and reports the path of each field that it drops.
   default JsonObject normalize(JsonObject body, Consumer<String> unknownFields) {
     return Normalizer.normalize(body, schema(), unknownFields);

@@ -1,0 +1,6 @@
+/// The CustomResourceDefinition kind: what a definition may say. Serving it is left to
+/// `kemudi.server.custom`.
+@NullMarked
+package kemudi.server.kinds.apiextensions;
+
+import org.jspecify.annotations.NullMarked;
