@@ -4,6 +4,7 @@ import java.util.List;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.lifecycle.Lifecycle;
 import kemudi.server.context.ServerContext;
+import kemudi.server.controllers.addresses.AddressPublisher;
 import kemudi.server.controllers.balancers.LoadBalancerController;
 import kemudi.server.controllers.bootstrap.Bootstrap;
 import kemudi.server.controllers.bootstrap.NamespaceFurnisher;
@@ -42,6 +43,7 @@ public final class Controllers implements Component {
             new EndpointsController(context),
             new MirroringController(context),
             new LoadBalancerController(context),
+            new AddressPublisher(context),
             new StrandedPods(context),
             new FinishedPods(context, FinishedPods.MOST_KEPT),
             new EventExpiry(context),

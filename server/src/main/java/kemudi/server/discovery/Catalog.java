@@ -34,7 +34,7 @@ public final class Catalog {
 
   private Catalog() {}
 
-  /// Groups stay in the order of their kinds: a client gives an ambiguous name to the first.
+  /// Groups that [GroupOrder] ranks equally stay in the order of their kinds.
   static List<APIGroupDiscovery> of(List<KindRules<?>> kinds) {
     Map<String, Map<String, List<APIResourceDiscovery>>> groups = new LinkedHashMap<>();
     for (KindRules<?> kind : kinds) {
@@ -44,6 +44,7 @@ public final class Catalog {
           .add(resource(kind));
     }
     return groups.entrySet().stream()
+        .sorted(Comparator.comparingInt(group -> GroupOrder.rank(group.getKey())))
         .map(
             group ->
                 APIGroupDiscovery.EMPTY

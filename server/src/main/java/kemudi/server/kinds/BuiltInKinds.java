@@ -4,8 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import kemudi.server.context.ServerContext;
 import kemudi.server.kinds.apps.AppsKinds;
+import kemudi.server.kinds.autoscaling.AutoscalingKinds;
 import kemudi.server.kinds.batch.BatchKinds;
 import kemudi.server.kinds.core.CoreKinds;
+import kemudi.server.kinds.devices.DeviceKinds;
+import kemudi.server.kinds.flowcontrol.FlowControlKinds;
 import kemudi.server.kinds.networking.NetworkingKinds;
 import kemudi.server.kinds.node.NodeKinds;
 import kemudi.server.kinds.pod.PodKinds;
@@ -19,7 +22,6 @@ import kemudi.server.streams.NodeAgents;
 public final class BuiltInKinds {
   private BuiltInKinds() {}
 
-  /// In the order in which discovery shows their groups.
   public static List<KindRules<?>> all(ServerContext context, NodeAgents agents) {
     List<KindRules<?>> kinds = new ArrayList<>();
     kinds.addAll(CoreKinds.all());
@@ -31,6 +33,9 @@ public final class BuiltInKinds {
     kinds.addAll(NetworkingKinds.all());
     kinds.addAll(PolicyKinds.all());
     kinds.addAll(StorageKinds.all());
+    kinds.addAll(AutoscalingKinds.all());
+    kinds.addAll(DeviceKinds.all(context.client()));
+    kinds.addAll(FlowControlKinds.all());
     return kinds;
   }
 }

@@ -14,6 +14,7 @@ public final class CoreKinds {
         new SecretRules(),
         new EventRules(),
         new ModernEventRules(),
-        new LeaseRules());
+        new LeaseRules(),
+        new ComponentStatusRules());
   }
 }

@@ -28,7 +28,7 @@ final class IngressClassRules implements KindRules<IngressClass> {
 
   @Override
   public Traits traits() {
-    return Traits.USUAL.with(Trait.GENERATION, Trait.VERSION_REQUIRED, Trait.QUALIFIED_FINALIZERS);
+    return Traits.USUAL.with(Trait.GENERATION, Trait.QUALIFIED_FINALIZERS);
   }
 
   @Override

@@ -12,6 +12,7 @@ public final class NetworkingKinds {
         new NetworkPolicyRules(),
         new IngressRules(),
         new IngressClassRules(),
-        new ServiceCidrRules());
+        new ServiceCidrRules(),
+        new IpAddressRules());
   }
 }

@@ -44,7 +44,7 @@ final class ServiceCidrRules implements KindRules<ServiceCIDR> {
               .map(Cidr::network)
               .toList();
       errors.require(
-          ranges.size() == 1 || (networks.size() == 2 && AddressChecks.isOnePerFamily(networks)),
+          AddressChecks.isOnePerFamily(networks),
           ranges,
           "may specify no more than one IP for each IP family, i.e 192.168.0.0/24 and 2001:db8::/64");
     }

@@ -59,7 +59,7 @@ final class QuotaScopes {
     for (String scope : scopes) {
       Set<String> bounded = BOUNDED.get(scope);
       if (bounded == null) {
-        atName.invalid(scope, "unsupported scope");
+        atName.invalid(written instanceof List<?> ? written : scope, "unsupported scope");
       } else {
         errors.require(
             spec.hard().keySet().stream()

@@ -2,7 +2,6 @@ package kemudi.server.kinds.policy;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -56,7 +55,7 @@ final class ResourceQuotaRules implements KindRules<ResourceQuota> {
         .at("spec", "scopes")
         .require(
             Set.copyOf(scopes).equals(Set.copyOf(old.spec().scopes())),
-            scopes.isEmpty() ? null : scopes,
+            scopes,
             "field is immutable");
   }
 
@@ -71,23 +70,6 @@ final class ResourceQuotaRules implements KindRules<ResourceQuota> {
               "must be a standard resource for quota");
           ResourceNames.checkAmount(name, amount, at);
         });
-  }
-
-  @Override
-  public List<String> warnings(ResourceQuota quota) {
-    List<String> warnings = new ArrayList<>();
-    Map<String, Quantity> hard = quota.spec().hard();
-    for (String resource : List.of("cpu", "memory", "storage", "ephemeral-storage")) {
-      String key = hard.containsKey("requests." + resource) ? "requests." + resource : resource;
-      Quantity request = hard.get(key);
-      Quantity limit = hard.get("limits." + resource);
-      if (request != null && limit != null && request.compareTo(limit) > 0) {
-        warnings.add(
-            "ResourceQuota %s (%s) should be less than limits.%s (%s)"
-                .formatted(key, request, resource, limit));
-      }
-    }
-    return warnings;
   }
 
   @Override

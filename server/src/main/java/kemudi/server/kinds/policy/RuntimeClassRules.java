@@ -1,9 +1,7 @@
 package kemudi.server.kinds.policy;
 
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import kemudi.model.api.core.Toleration;
 import kemudi.model.api.node.RuntimeClass;
 import kemudi.model.object.ResourceType;
@@ -46,17 +44,11 @@ final class RuntimeClassRules implements KindRules<RuntimeClass> {
     }
     LabelChecks.labels(
         runtime.schedulingOrEmpty().nodeSelector(), errors.at("scheduling", "nodeSelector"));
-    Set<Toleration> seen = new HashSet<>();
-    errors
-        .at("scheduling", "tolerations")
-        .each(
-            runtime.schedulingOrEmpty().tolerations(),
-            (toleration, at) -> {
-              SchedulingChecks.toleration(toleration, at);
-              if (!seen.add(toleration.withTolerationSeconds(null))) {
-                at.duplicate(toleration);
-              }
-            });
+    List<Toleration> tolerations = runtime.schedulingOrEmpty().tolerations();
+    FieldErrors at = errors.at("scheduling", "tolerations");
+    // Upstream names the list twice when it blames a field of one.
+    at.at("tolerations").each(tolerations, SchedulingChecks::toleration);
+    at.requireDistinct(tolerations.stream().map(each -> each.withTolerationSeconds(null)).toList());
   }
 
   @Override

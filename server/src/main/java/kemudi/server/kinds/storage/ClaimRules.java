@@ -55,7 +55,14 @@ final class ClaimRules implements KindRules<PersistentVolumeClaim> {
   @Override
   public PersistentVolumeClaim prepareUpdate(
       PersistentVolumeClaim claim, PersistentVolumeClaim old, WriteContext context) {
-    return claim.editSpec(ClaimRules::withMatchingSources);
+    // A claim that has a source may not lose it, so a wrong one is refused instead of dropped.
+    return claim.editSpec(
+        spec ->
+            old.spec().dataSource() != null
+                    && spec.dataSource() != null
+                    && spec.dataSourceRef() == null
+                ? spec.withDataSourceRef(new TypedObjectReference(spec.dataSourceOrEmpty().json()))
+                : withMatchingSources(spec));
   }
 
   /// Either of `dataSource` and `dataSourceRef` fills the other. Alone, the older one may name only

@@ -6,7 +6,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import kemudi.model.api.core.TopologySelectorTerm;
 import kemudi.model.api.storage.StorageClass;
@@ -51,7 +50,8 @@ final class StorageClassRules implements KindRules<StorageClass> {
     errors
         .at("volumeBindingMode")
         .requireOneOf(storage.volumeBindingModeOr(""), "Immediate", "WaitForFirstConsumer");
-    Set<Map<String, Set<String>>> terms = new HashSet<>();
+    // Upstream counts an empty term as a repeat.
+    Set<Map<String, Set<String>>> terms = new HashSet<>(Set.of(Map.of()));
     errors
         .at("allowedTopologies")
         .each(
@@ -83,11 +83,7 @@ final class StorageClassRules implements KindRules<StorageClass> {
 
   @Override
   public void validateUpdate(StorageClass storage, StorageClass old, FieldErrors errors) {
-    for (String field : List.of("parameters", "provisioner", "reclaimPolicy")) {
-      if (!Objects.equals(storage.json().get(field), old.json().get(field))) {
-        errors.at(field).forbidden("updates to " + field + " are forbidden.");
-      }
-    }
+    Parameters.requireKept(storage, old, errors, "parameters", "provisioner", "reclaimPolicy");
     errors
         .at("volumeBindingMode")
         .requireUnchanged(storage.volumeBindingMode(), old.volumeBindingMode());
@@ -101,7 +97,8 @@ final class StorageClassRules implements KindRules<StorageClass> {
       warnings.addAll(
           TopologyLabels.warnings(
               terms.get(term).json().array("matchLabelExpressions"),
-              "allowedTopologies[" + term + "].matchLabelExpressions"));
+              "allowedTopologies[" + term + "].matchLabelExpressions",
+              (_, why) -> why));
     }
     return warnings;
   }

@@ -8,6 +8,14 @@ public final class StorageKinds {
   private StorageKinds() {}
 
   public static List<KindRules<?>> all() {
-    return List.of(new VolumeRules(), new ClaimRules(), new StorageClassRules());
+    return List.of(
+        new VolumeRules(),
+        new ClaimRules(),
+        new StorageClassRules(),
+        new AttachmentRules(),
+        new AttributesClassRules(),
+        new CsiDriverRules(),
+        new CsiNodeRules(),
+        new CsiCapacityRules());
   }
 }

@@ -3,6 +3,7 @@ package kemudi.server.kinds.storage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import kemudi.model.api.core.VolumeNodeAffinity;
 import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonObject;
@@ -31,13 +32,15 @@ final class TopologyLabels {
   }
 
   /// Takes a list of requirements, each of which has a `key`, and its path.
-  static List<String> warnings(JsonArray requirements, String path) {
+  static List<String> warnings(
+      JsonArray requirements, String path, BiFunction<String, String, String> wording) {
     List<String> warnings = new ArrayList<>();
     List<JsonObject> all = requirements.objects();
     for (int i = 0; i < all.size(); i++) {
       String place = path + "[" + i + "].key: ";
       String key = all.get(i).string("key");
-      PodSpecWarnings.deprecation(key).ifPresent(why -> warnings.add(place + key + " is " + why));
+      PodSpecWarnings.deprecation(key)
+          .ifPresent(why -> warnings.add(place + wording.apply(key, why)));
     }
     return warnings;
   }

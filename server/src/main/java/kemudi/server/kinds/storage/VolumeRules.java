@@ -78,7 +78,7 @@ final class VolumeRules implements KindRules<PersistentVolume> {
               TopologyLabels.modernized(spec.nodeAffinityOrEmpty())
                   .equals(TopologyLabels.modernized(before.nodeAffinityOrEmpty())),
               spec.nodeAffinity(),
-              "field is immutable");
+              "field is immutable, except for updating from beta label to GA");
     }
     if (before.volumeAttributesClassName() != null && spec.volumeAttributesClassName() == null) {
       errors
@@ -100,7 +100,8 @@ final class VolumeRules implements KindRules<PersistentVolume> {
       warnings.addAll(
           TopologyLabels.warnings(
               terms.get(term).json().array("matchExpressions"),
-              "spec.nodeAffinity.required.nodeSelectorTerms[" + term + "].matchExpressions"));
+              "spec.nodeAffinity.required.nodeSelectorTerms[" + term + "].matchExpressions",
+              (key, why) -> key + " is " + why));
     }
     VolumeWarnings.retiredSources(spec.json(), "spec", warnings::add);
     return warnings;

@@ -77,7 +77,7 @@ final class VolumeSources {
       }
       case "csi" -> csi(source, errors);
       case "azureFile" -> {
-        if (source.has("secretNamespace")) {
+        if (spec.azureFileOrEmpty().secretNamespace() != null) {
           errors.at("secretNamespace").requireSet(source.string("secretNamespace"));
         }
       }

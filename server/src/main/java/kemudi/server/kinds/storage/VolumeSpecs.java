@@ -87,7 +87,7 @@ final class VolumeSpecs {
       errors.required("");
     }
     if (!capacity.keySet().equals(Set.of("storage"))) {
-      errors.notSupported(capacity.isEmpty() ? null : capacity, List.of("storage"));
+      errors.notSupported(capacity, List.of("storage"));
     }
     capacity.forEach(
         (name, amount) -> {

@@ -112,7 +112,8 @@ public final class StorageSourceChecks {
     }
   }
 
-  private static void driverName(String name, FieldErrors errors) {
+  /// The name of a CSI or device driver, in which case does not count.
+  public static void driverName(String name, FieldErrors errors) {
     if (name.length() > 63) {
       errors.tooLong(63);
     }

@@ -153,9 +153,14 @@ public final class VolumeChecks {
       errors.required("");
       return;
     }
-    ObjectMeta metadata = template.metadata();
-    LabelChecks.annotations(metadata.annotations(), errors.at("metadata", "annotations"));
-    LabelChecks.labels(metadata.labels(), errors.at("metadata", "labels"));
+    templateMetadata(template.metadata(), errors.at("metadata"));
+    ClaimSpecChecks.validate(template.spec(), errors.at("spec"));
+  }
+
+  /// A template for a claim may set labels and annotations, and nothing else.
+  public static void templateMetadata(ObjectMeta metadata, FieldErrors errors) {
+    LabelChecks.annotations(metadata.annotations(), errors.at("annotations"));
+    LabelChecks.labels(metadata.labels(), errors.at("labels"));
     metadata
         .json()
         .without("annotations")
@@ -163,9 +168,8 @@ public final class VolumeChecks {
         .forEach(
             (field, value) -> {
               if (!Codec.isEmpty(value)) {
-                errors.at("metadata", field).forbidden("cannot be set");
+                errors.at(field).forbidden("cannot be set");
               }
             });
-    ClaimSpecChecks.validate(template.spec(), errors.at("spec"));
   }
 }
