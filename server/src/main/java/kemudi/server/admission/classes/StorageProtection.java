@@ -4,6 +4,7 @@ import java.util.Map;
 import kemudi.model.api.core.PersistentVolume;
 import kemudi.model.api.core.PersistentVolumeClaim;
 import kemudi.model.api.meta.ObjectMeta;
+import kemudi.model.api.storage.VolumeAttributesClass;
 import kemudi.model.json.JsonObject;
 import kemudi.model.object.ResourceType;
 import kemudi.server.admission.Admission;
@@ -14,8 +15,12 @@ import kemudi.server.admission.AdmissionRequest.Operation;
 public final class StorageProtection implements Admission {
   static final Map<ResourceType<?>, String> FINALIZERS =
       Map.of(
-          PersistentVolumeClaim.TYPE, "kubernetes.io/pvc-protection",
-          PersistentVolume.TYPE, "kubernetes.io/pv-protection");
+          PersistentVolumeClaim.TYPE,
+          "kubernetes.io/pvc-protection",
+          PersistentVolume.TYPE,
+          "kubernetes.io/pv-protection",
+          VolumeAttributesClass.TYPE,
+          "kubernetes.io/vac-protection");
 
   @Override
   public JsonObject mutate(JsonObject object, AdmissionRequest request) {

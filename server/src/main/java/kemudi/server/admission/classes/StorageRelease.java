@@ -4,6 +4,7 @@ import java.util.List;
 import kemudi.model.api.core.PersistentVolume;
 import kemudi.model.api.core.PersistentVolumeClaim;
 import kemudi.model.api.core.Pod;
+import kemudi.model.api.storage.VolumeAttributesClass;
 import kemudi.model.client.Client;
 import kemudi.model.client.Query;
 import kemudi.model.control.Informer;
@@ -23,6 +24,7 @@ public final class StorageRelease implements Component {
   private final Informer<Pod> pods;
   private final Informer<PersistentVolumeClaim> claims;
   private final Informer<PersistentVolume> volumes;
+  private final Informer<VolumeAttributesClass> attributes;
   private final WorkQueue<Held> queue;
 
   public StorageRelease(ServerContext context) {
@@ -30,6 +32,7 @@ public final class StorageRelease implements Component {
     this.pods = context.informers().of(Pod.TYPE);
     this.claims = context.informers().of(PersistentVolumeClaim.TYPE);
     this.volumes = context.informers().of(PersistentVolume.TYPE);
+    this.attributes = context.informers().of(VolumeAttributesClass.TYPE);
     this.queue = new WorkQueue<>("storage protection", context.timers());
   }
 
@@ -38,6 +41,9 @@ public final class StorageRelease implements Component {
     pods.onChange(pod -> claimsOf(pod).forEach(key -> claims.find(key).ifPresent(this::consider)));
     claims.onChange(this::consider);
     volumes.onChange(this::consider);
+    attributes.onChange(this::consider);
+    claims.onChange(_ -> attributes.list().forEach(this::consider));
+    volumes.onChange(_ -> attributes.list().forEach(this::consider));
     queue.serve(2, held -> reconcile(held.type(), held.key()));
   }
 
@@ -76,8 +82,20 @@ public final class StorageRelease implements Component {
               .anyMatch(
                   pod -> !pod.spec().nodeName().isEmpty() && claimsOf(pod).contains(claim.key()));
       case PersistentVolume volume -> volume.status().phase().equals("Bound");
+      case VolumeAttributesClass used ->
+          client.list(PersistentVolume.TYPE, Query.ALL).items().stream()
+                  .anyMatch(volume -> used.name().equals(volume.spec().volumeAttributesClassName()))
+              || client.list(PersistentVolumeClaim.TYPE, Query.ALL).items().stream()
+                  .anyMatch(claim -> attributesOf(claim).contains(used.name()));
       default -> false;
     };
+  }
+
+  private static List<String> attributesOf(PersistentVolumeClaim claim) {
+    return List.of(
+        claim.spec().volumeAttributesClassNameOr(""),
+        claim.status().currentVolumeAttributesClassNameOr(""),
+        claim.status().modifyVolumeStatusOrEmpty().targetVolumeAttributesClassName());
   }
 
   private static List<ObjectKey> claimsOf(Pod pod) {
