@@ -70,7 +70,7 @@ final class StepRunner implements AutoCloseable {
     this.probes = probes;
     this.lastWords = lastWords;
     this.tokens = new Tokens(context.client(), context.timers());
-    this.volumes = new PodVolumes(node.folders(), podUid, tokens);
+    this.volumes = new PodVolumes(node.folders(), podUid, tokens, context.client());
     this.images = new PodImages(crew.puller(), context.events(), context.timers(), threads, wake);
     this.launcher = new Launcher(context, node, volumes, lastWords);
     this.stopper = new Stopper(context, node, threads, wake);

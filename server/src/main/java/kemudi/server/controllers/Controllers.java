@@ -22,6 +22,9 @@ import kemudi.server.controllers.nodes.PodRangeAllocator;
 import kemudi.server.controllers.nodes.StrandedPods;
 import kemudi.server.controllers.nodes.TaintEvictor;
 import kemudi.server.controllers.replicas.ReplicaController;
+import kemudi.server.controllers.volumes.EphemeralClaims;
+import kemudi.server.controllers.volumes.VolumeBinder;
+import kemudi.server.controllers.volumes.VolumeProtection;
 
 /// Every built-in controller. A new one is a class and a line in the list.
 public final class Controllers implements Component {
@@ -40,6 +43,9 @@ public final class Controllers implements Component {
             ReplicaController.ofReplicaSets(context),
             ReplicaController.ofReplicationControllers(context),
             new DeploymentController(context),
+            new VolumeBinder(context),
+            new VolumeProtection(context),
+            new EphemeralClaims(context),
             new EndpointsController(context),
             new MirroringController(context),
             new LoadBalancerController(context),

@@ -50,6 +50,7 @@ final class DecisionWriter implements AutoCloseable {
     if (outcome != null) {
       switch (outcome.decision()) {
         case Decision.Bind(String node) -> bind(outcome.pod(), node);
+        case Decision.Provide provide -> provide(outcome.pod(), provide);
         case Decision.Wait wait -> {
           explain(outcome.pod(), "Unschedulable", wait.message(), wait.nominatedNode());
           wait.victims().forEach(victim -> preempt(victim, outcome.pod(), wait.nominatedNode()));
@@ -75,6 +76,25 @@ final class DecisionWriter implements AutoCloseable {
           pod.uid()); // The room is given up, so this decision must not be tried again.
       bindingFailed.accept(pod);
       explain(pod, "SchedulerError", "Binding rejected: " + e.getMessage(), "");
+    }
+  }
+
+  /// A write that loses a race needs no retry: the change that won brings a new decision.
+  private void provide(Pod pod, Decision.Provide provide) {
+    try {
+      provide.reserve().forEach(client::update);
+      provide.provision().forEach(client::update);
+    } catch (ApiException e) {
+      if (e.isConflict() || e.isNotFound()) {
+        return;
+      }
+      throw e;
+    }
+    if (!provide.provision().isEmpty()) {
+      events.normal(
+          pod.reference(),
+          "WaitingForVolumes",
+          "Waiting for its claims to get volumes on " + provide.node());
     }
   }
 

@@ -16,6 +16,7 @@ import kemudi.model.workload.PodFacts;
 import kemudi.server.scheduler.decide.Decision;
 import kemudi.server.scheduler.decide.Placement;
 import kemudi.server.scheduler.decide.Snapshot;
+import kemudi.server.scheduler.decide.Storage;
 import kemudi.server.scheduler.decide.Tenant;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +30,13 @@ final class Ledger {
   private final Backlog backlog = new Backlog();
   private final Function<String, Map<String, String>> namespaceLabels;
   private final Function<String, List<PodDisruptionBudget>> budgets;
+  private final Storage storage;
 
   Ledger(
       Function<String, Map<String, String>> namespaceLabels,
-      Function<String, List<PodDisruptionBudget>> budgets) {
+      Function<String, List<PodDisruptionBudget>> budgets,
+      Storage storage) {
+    this.storage = storage;
     this.namespaceLabels = namespaceLabels;
     this.budgets = budgets;
   }
@@ -97,7 +101,8 @@ final class Ledger {
         Placement.decide(
             tenant,
             nominated,
-            new Snapshot(occupancy.hosts(), backlog.nomineesByNode(), namespaceLabels, budgets));
+            new Snapshot(
+                occupancy.hosts(), backlog.nomineesByNode(), namespaceLabels, budgets, storage));
     String claimed =
         switch (decision) {
           case Decision.Bind(String node) -> {
@@ -105,6 +110,10 @@ final class Ledger {
             occupancy.place(tenant, node);
             backlog.wakeSociable();
             yield node;
+          }
+          case Decision.Provide provide -> {
+            backlog.nominate(tenant.uid(), provide.node());
+            yield provide.node();
           }
           case Decision.Wait wait -> {
             backlog.nominate(tenant.uid(), wait.nominatedNode());

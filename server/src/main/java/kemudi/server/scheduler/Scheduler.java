@@ -5,8 +5,11 @@ import java.util.List;
 import java.util.Map;
 import kemudi.model.api.core.Namespace;
 import kemudi.model.api.core.Node;
+import kemudi.model.api.core.PersistentVolume;
+import kemudi.model.api.core.PersistentVolumeClaim;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.policy.PodDisruptionBudget;
+import kemudi.model.api.storage.StorageClass;
 import kemudi.model.client.ApiException;
 import kemudi.model.client.Client;
 import kemudi.model.client.Query;
@@ -16,6 +19,7 @@ import kemudi.model.control.WorkQueue;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.object.ObjectKey;
 import kemudi.server.context.ServerContext;
+import kemudi.server.scheduler.decide.Storage;
 
 /// Binds each pod that asks for the default scheduler to a node, the most important first.
 public final class Scheduler implements Component {
@@ -27,6 +31,7 @@ public final class Scheduler implements Component {
   private final Informer<Node> nodes;
   private final Informer<Namespace> namespaces;
 
+  private final List<Informer<?>> storage;
   private final Ledger ledger;
   private final DecisionWriter writer;
   private final WorkQueue<String> rounds;
@@ -37,11 +42,17 @@ public final class Scheduler implements Component {
     nodes = context.informers().of(Node.TYPE);
     namespaces = context.informers().of(Namespace.TYPE);
 
+    Informer<PersistentVolumeClaim> claims = context.informers().of(PersistentVolumeClaim.TYPE);
+    Informer<PersistentVolume> volumes = context.informers().of(PersistentVolume.TYPE);
+    Informer<StorageClass> classes = context.informers().of(StorageClass.TYPE);
+    storage = List.of(claims, volumes, classes);
     ledger =
         new Ledger(
             name ->
                 namespaces.find(ObjectKey.cluster(name)).map(Namespace::labels).orElse(Map.of()),
-            namespace -> budgets(context.client(), namespace));
+            namespace -> budgets(context.client(), namespace),
+            new Storage(
+                claims::find, volumes::list, name -> classes.find(ObjectKey.cluster(name))));
     rounds = new WorkQueue<>("scheduler", context.timers());
     retries = new WorkQueue<>("scheduler's retries", context.timers());
     writer = new DecisionWriter(context.client(), context.timers(), this::bindingFailed);
@@ -66,6 +77,14 @@ public final class Scheduler implements Component {
             kick();
           }
         });
+    for (Informer<?> informer : storage) {
+      informer.onEvent(
+          (_, _) -> {
+            ledger.wakeAll();
+            kick();
+          });
+      informer.awaitSynced();
+    }
     List.of(pods, nodes, namespaces).forEach(Informer::awaitSynced);
     retries.serve(
         1,

@@ -13,10 +13,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import kemudi.model.api.core.Pod;
 import kemudi.server.scheduler.decide.Decision;
+import kemudi.server.scheduler.decide.Storage;
 import org.junit.jupiter.api.Test;
 
 class LedgerTest {
-  private final Ledger ledger = new Ledger(_ -> Map.of(), _ -> List.of());
+  private final Ledger ledger = new Ledger(_ -> Map.of(), _ -> List.of(), Storage.NONE);
 
   @Test
   void decidesByPriorityAndThenByArrival() {

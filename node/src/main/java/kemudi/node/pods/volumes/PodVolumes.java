@@ -18,7 +18,10 @@ import kemudi.model.api.core.ProjectedVolumeSource;
 import kemudi.model.api.core.Volume;
 import kemudi.model.api.core.VolumeMount;
 import kemudi.model.client.ApiException;
+import kemudi.model.client.Client;
 import kemudi.model.lifecycle.Problem;
+import kemudi.model.object.ObjectKey;
+import kemudi.model.storage.Claims;
 import kemudi.model.value.Quantity;
 import kemudi.node.pods.plan.Demands;
 import kemudi.node.pods.plan.Member;
@@ -33,10 +36,12 @@ public final class PodVolumes {
   private final PodFolders folders;
   private final String podUid;
   private final Tokens tokens;
+  private final ClaimedVolumes claimed;
   private final Map<String, Place> places = new HashMap<>();
   private final Map<String, Map<String, ProjectedFile>> written = new HashMap<>();
 
-  public PodVolumes(PodFolders folders, String podUid, Tokens tokens) {
+  public PodVolumes(PodFolders folders, String podUid, Tokens tokens, Client client) {
+    this.claimed = new ClaimedVolumes(client, folders.onDisk(podUid).resolve("claims"));
     this.folders = folders;
     this.podUid = podUid;
     this.tokens = tokens;
@@ -78,6 +83,13 @@ public final class PodVolumes {
   private void refresh(Volume volume, Projection projection) throws IOException {
     String name = volume.name();
     Pod pod = projection.self().pod();
+    Optional<ObjectKey> claim = Claims.behind(pod, volume);
+    if (claim.isPresent()) {
+      places.remove(
+          name); // checked each time, so that no container starts on a folder that has gone
+      places.put(name, claimed.place(pod, volume, claim.get()));
+      return;
+    }
     Optional<ProjectedVolumeSource> projected = Projection.of(volume);
     if (projected.isEmpty()) {
       if (!places.containsKey(name)) {

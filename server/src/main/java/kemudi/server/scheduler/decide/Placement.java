@@ -15,6 +15,8 @@ public final class Placement {
           new NodeAffinityFilter(),
           new HostPortFilter(),
           new ResourceFilter(),
+          new ExclusiveClaimFilter(),
+          new VolumeFilter(),
           new TopologySpreadFilter(),
           new PodAffinityFilter(),
           new PodAntiAffinityFilter());
@@ -34,6 +36,14 @@ public final class Placement {
     if (cluster.hosts().isEmpty()) {
       return new Decision.Wait("no nodes available to schedule pods", "", List.of());
     }
+    PodClaims claims = new PodClaims(pod.pod(), cluster.storage());
+    Optional<String> obstacle = claims.obstacle();
+    if (obstacle.isPresent()) {
+      return new Decision.Wait(
+          "0/%d nodes are available: %s.".formatted(cluster.hosts().size(), obstacle.get()),
+          "",
+          List.of());
+    }
     Fit fit = new Fit(FILTERS, pod, cluster);
     List<Host> candidates = new ArrayList<>();
     List<Host> crowded = new ArrayList<>();
@@ -46,7 +56,7 @@ public final class Placement {
           crowded.add(host);
         }
       } else if (host.name().equals(nominatedNode)) {
-        return new Decision.Bind(nominatedNode);
+        return settle(claims, host);
       } else {
         candidates.add(host);
       }
@@ -54,7 +64,16 @@ public final class Placement {
     return candidates.isEmpty()
         ? new Preemption(FILTERS, pod, cluster)
             .attempt(crowded, nominatedNode, Reasons.summary(cluster, reasons))
-        : new Decision.Bind(best(pod, candidates, cluster).name());
+        : settle(claims, best(pod, candidates, cluster));
+  }
+
+  private static Decision settle(PodClaims claims, Host host) {
+    // A claim that has changed since the filters read it is about to bring another try.
+    return claims.areBound()
+        ? new Decision.Bind(host.name())
+        : claims
+            .provideOn(host.node())
+            .orElse(new Decision.Provide(host.name(), List.of(), List.of()));
   }
 
   private static Host best(Tenant pod, List<Host> candidates, Snapshot cluster) {

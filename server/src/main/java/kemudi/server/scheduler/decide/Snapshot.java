@@ -14,7 +14,8 @@ public record Snapshot(
     List<Host> hosts,
     Map<String, List<Tenant>> nominees,
     Function<String, Map<String, String>> namespaceLabels,
-    Function<String, List<PodDisruptionBudget>> budgets) {
+    Function<String, List<PodDisruptionBudget>> budgets,
+    Storage storage) {
 
   /// The same with other pods on one node.
   Snapshot with(Host changed) {
@@ -45,6 +46,6 @@ public record Snapshot(
   }
 
   private Snapshot withHosts(List<Host> others) {
-    return new Snapshot(others, nominees, namespaceLabels, budgets);
+    return new Snapshot(others, nominees, namespaceLabels, budgets, storage);
   }
 }

@@ -238,8 +238,9 @@ class PlacementTest {
         switch (Placement.decide(
             Tenant.of(row.pod()),
             "",
-            new Snapshot(hosts, Map.of(), _ -> Map.of(), _ -> List.of(budget)))) {
+            new Snapshot(hosts, Map.of(), _ -> Map.of(), _ -> List.of(budget), Storage.NONE))) {
           case Decision.Bind(String node) -> node;
+          case Decision.Provide provide -> "volumes on " + provide.node();
           case Decision.Wait(String message, String node, List<Pod> victims) ->
               node.isEmpty()
                   ? message.replaceAll("^0/3 nodes are available: |\\. preemption: .*", "")
