@@ -25,7 +25,7 @@ spec:
             type: object
             x-kubernetes-validations:
             - rule: '!has(self.limit) || self.replicas <= self.limit'
-              messageExpression: '"at most " + string(self.limit)'
+              messageExpression: '"at most %d".format([self.limit])'
               fieldPath: .replicas
               reason: FieldValueForbidden
             properties:
