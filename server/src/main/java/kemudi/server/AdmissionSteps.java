@@ -2,6 +2,7 @@ package kemudi.server;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import kemudi.model.client.Client;
 import kemudi.model.lifecycle.Component;
 import kemudi.server.admission.Admission;
@@ -12,7 +13,11 @@ import kemudi.server.admission.classes.DefaultClass;
 import kemudi.server.admission.classes.StorageProtection;
 import kemudi.server.admission.classes.StorageRelease;
 import kemudi.server.admission.limits.LimitRanger;
+import kemudi.server.admission.matching.RequestMatcher;
 import kemudi.server.admission.namespace.NamespaceLifecycle;
+import kemudi.server.admission.policy.ParameterAccess;
+import kemudi.server.admission.policy.PolicyStatusController;
+import kemudi.server.admission.policy.ValidatingPolicies;
 import kemudi.server.admission.quota.Census;
 import kemudi.server.admission.quota.QuotaAdmission;
 import kemudi.server.admission.quota.QuotaController;
@@ -20,9 +25,14 @@ import kemudi.server.admission.scheduling.DefaultTolerations;
 import kemudi.server.admission.scheduling.NewNodeTaint;
 import kemudi.server.admission.scheduling.PodPriority;
 import kemudi.server.admission.scheduling.RuntimeClasses;
+import kemudi.server.admission.webhooks.Dispatcher;
+import kemudi.server.admission.webhooks.MutatingWebhooks;
+import kemudi.server.admission.webhooks.ValidatingWebhooks;
 import kemudi.server.api.Kinds;
+import kemudi.server.auth.Authorizer;
 import kemudi.server.context.ServerContext;
 import kemudi.server.store.Store;
+import kemudi.server.webhook.WebhookCaller;
 
 /// Lists the steps of admission in upstream's order, and the controllers that go with them.
 final class AdmissionSteps {
@@ -45,10 +55,21 @@ final class AdmissionSteps {
             mirror -> mirror.awaitRevision(store.lastChange(mirror.type().groupResource())));
   }
 
-  List<Admission> all() {
-    List<Admission> steps = new ArrayList<>(builtIn());
-    steps.add(new QuotaAdmission(census, versions));
-    return List.copyOf(steps);
+  List<Admission> all(WebhookCaller webhooks) {
+    Client client = context.client();
+    Authorizer authorizer = access.authorizer();
+    Dispatcher dispatcher =
+        new Dispatcher(new RequestMatcher(client, versions), webhooks, authorizer);
+    List<Admission> builtIn = builtIn();
+    List<Admission> configured =
+        List.of(
+            new ParameterAccess(client, versions, authorizer),
+            new MutatingWebhooks(configuration, dispatcher, builtIn),
+            new ValidatingPolicies(configuration, client, versions, authorizer),
+            new ValidatingWebhooks(configuration, dispatcher),
+            new QuotaAdmission(
+                census, versions)); // last, so that it holds room for no write that another refuses
+    return Stream.concat(builtIn.stream(), configured.stream()).toList();
   }
 
   private List<Admission> builtIn() {
@@ -70,6 +91,9 @@ final class AdmissionSteps {
   }
 
   List<Component> controllers(ServerContext acting) {
-    return List.of(new QuotaController(acting, census), new StorageRelease(acting));
+    return List.of(
+        new QuotaController(acting, census),
+        new StorageRelease(acting),
+        new PolicyStatusController(acting, versions));
   }
 }

@@ -111,7 +111,7 @@ public final class ControlPlane implements Component {
     kinds.add(BuiltInKinds.all(context, parts.own(new NodeAgents(context))));
     kinds.add(access.kinds());
     kinds.add(List.of(new ApiServiceRules(), new DefinitionRules()));
-    api.guard(new Guards(access.authorizer(), admission.all()));
+    api.guard(new Guards(access.authorizer(), admission.all(webhooks)));
     parts.start(context.informers()).awaitSynced();
     parts.start(new CustomKinds(context, kinds, webhooks));
     DefaultRoles.ensure(context.client());

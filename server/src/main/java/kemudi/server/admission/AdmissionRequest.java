@@ -5,6 +5,7 @@ import java.util.function.UnaryOperator;
 import kemudi.model.client.ApiException;
 import kemudi.model.json.JsonObject;
 import kemudi.model.object.ObjectKey;
+import kemudi.model.object.Resource;
 import kemudi.model.object.ResourceType;
 import kemudi.server.rules.WriteContext;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /// @param type the resource in the URL
 /// @param bodyType the kind of the object, which differs from `type` for a Scale or a Binding
 /// @param key its name is "" while a name is still to be generated
+/// @param generateName what refusals call the object until then
 /// @param old the stored object, for an update or delete
 /// @param options the request's `CreateOptions`, `UpdateOptions` or `DeleteOptions`
 /// @param conform normalizes and defaults an object of `bodyType`, as is due after each change
@@ -24,6 +26,7 @@ public record AdmissionRequest(
     String subresource,
     ResourceType<?> bodyType,
     ObjectKey key,
+    String generateName,
     @Nullable JsonObject old,
     JsonObject options,
     UnaryOperator<JsonObject> conform,
@@ -43,13 +46,15 @@ public record AdmissionRequest(
     return operation == wanted && subresource.isEmpty() && type.equals(wantedType);
   }
 
-  public AdmissionRequest withKey(ObjectKey other) {
+  /// The same request, for an object with this metadata.
+  public AdmissionRequest about(Resource<?> object) {
     return new AdmissionRequest(
         operation,
         type,
         subresource,
         bodyType,
-        other,
+        object.key(),
+        object.metadata().generateName(),
         old,
         options,
         conform,
@@ -59,6 +64,6 @@ public record AdmissionRequest(
 
   /// Upstream's 403 for this request.
   public ApiException forbidden(String why) {
-    return ApiException.forbidden(type, key.name(), why);
+    return ApiException.forbidden(type, key.name().isEmpty() ? generateName : key.name(), why);
   }
 }

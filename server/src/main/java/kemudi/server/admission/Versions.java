@@ -16,6 +16,10 @@ public final class Versions {
     this.kinds = kinds;
   }
 
+  public List<KindRules<?>> all() {
+    return kinds.get();
+  }
+
   /// The resource under which a type's objects are stored, such as `deployments.apps`.
   public String storedAs(ResourceType<?> type) {
     return conversion(type).map(Conversion::groupResource).orElseGet(type::groupResource);

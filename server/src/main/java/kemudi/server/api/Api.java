@@ -2,6 +2,7 @@ package kemudi.server.api;
 
 import java.io.IOException;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Set;
 import java.util.random.RandomGenerator;
 import kemudi.model.client.ApiException;
@@ -9,6 +10,7 @@ import kemudi.model.client.Call;
 import kemudi.model.client.Client;
 import kemudi.model.client.Verb;
 import kemudi.model.http.Exchange;
+import kemudi.model.json.JsonObject;
 import kemudi.model.json.MalformedException;
 import kemudi.model.object.Resource;
 import kemudi.server.auth.Access;
@@ -92,8 +94,19 @@ public final class Api {
       return false;
     }
     requireVerb(connection.verbs(), request);
+    if (connection.kind().endsWith("Options")) { // a log is only read, and so is not admitted
+      admitConnection(request, ConnectOptions.of(connection.kind(), exchange));
+    }
     connection.connector().connect(shelf.get(request.key()).object(), exchange);
     return true;
+  }
+
+  /// The query may be meant for whatever is behind a proxy, so it is not read as a write's options.
+  private void admitConnection(Request request, JsonObject options) {
+    Call call = request.call();
+    Call bare = Call.of(Verb.CREATE, call.type(), call.key()).withSubresource(call.subresource());
+    write(new Request(bare, request.user(), request.agent(), List.of(), request.warnings()))
+        .admitConnection(options);
   }
 
   private <T extends Resource<T>> Reply handle(Shelf<T> shelf, Request request) {

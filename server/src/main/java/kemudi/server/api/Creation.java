@@ -54,7 +54,8 @@ record Creation<T extends Resource<T>>(Shelf<T> shelf, Write write, RandomGenera
 
   /// Takes an object whose ownership is recorded. Returns nothing if its name or a claim is taken.
   Optional<Reply> attempt(T sent) {
-    AdmissionRequest admission = write.admission(Operation.CREATE, kind(), sent.key(), null);
+    AdmissionRequest admission =
+        write.admission(Operation.CREATE, kind(), sent.key(), null).about(sent);
     T mutated =
         Bodies.located(
             shelf.type().view(write.mutate(withoutSystemFields(sent).json(), admission)),
@@ -62,7 +63,7 @@ record Creation<T extends Resource<T>>(Shelf<T> shelf, Write write, RandomGenera
     T object = Bodies.normalized(kind(), kind().prepareCreate(born(mutated), write));
     validate(object);
     kind().warnings(object).forEach(write::warn);
-    write.admit(object.json(), admission.withKey(object.key()));
+    write.admit(object.json(), admission.about(object));
     if (write.dryRun()) {
       return shelf.findItem(object.key()).isPresent()
           ? Optional.empty()

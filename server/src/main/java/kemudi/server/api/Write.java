@@ -10,6 +10,7 @@ import kemudi.model.client.ApiException;
 import kemudi.model.client.Call;
 import kemudi.model.json.JsonObject;
 import kemudi.model.object.ObjectKey;
+import kemudi.model.object.ResourceType;
 import kemudi.server.admission.Admission;
 import kemudi.server.admission.AdmissionRequest;
 import kemudi.server.auth.Access;
@@ -108,6 +109,7 @@ final class Write implements WriteContext {
         call.subresource(),
         body.type(),
         key,
+        "",
         old,
         options.forAdmission(operation),
         json -> Bodies.conform(body, json),
@@ -121,6 +123,25 @@ final class Write implements WriteContext {
       result = step.mutate(result, admission);
     }
     return result.equals(object) ? object : admission.conform().apply(result);
+  }
+
+  void admitConnection(JsonObject connectOptions) {
+    Call call = request.call();
+    AdmissionRequest admission =
+        new AdmissionRequest(
+            AdmissionRequest.Operation.CONNECT,
+            call.type(),
+            call.subresource(),
+            ResourceType.dynamic(
+                "", "v1", connectOptions.string("kind"), "", call.type().namespaced()),
+            call.key(),
+            "",
+            null,
+            JsonObject.EMPTY,
+            json -> json,
+            this,
+            afterAttempt::add);
+    admit(mutate(connectOptions, admission), admission);
   }
 
   void admit(@Nullable JsonObject object, AdmissionRequest admission) {

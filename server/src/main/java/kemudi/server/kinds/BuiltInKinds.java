@@ -3,6 +3,7 @@ package kemudi.server.kinds;
 import java.util.ArrayList;
 import java.util.List;
 import kemudi.server.context.ServerContext;
+import kemudi.server.kinds.admissionregistration.AdmissionKinds;
 import kemudi.server.kinds.apps.AppsKinds;
 import kemudi.server.kinds.autoscaling.AutoscalingKinds;
 import kemudi.server.kinds.batch.BatchKinds;
@@ -36,6 +37,7 @@ public final class BuiltInKinds {
     kinds.addAll(AutoscalingKinds.all());
     kinds.addAll(DeviceKinds.all(context.client()));
     kinds.addAll(FlowControlKinds.all());
+    kinds.addAll(AdmissionKinds.all());
     return kinds;
   }
 }

@@ -15,12 +15,9 @@ import kemudi.server.admission.AdmissionRequest.Operation;
 public final class StorageProtection implements Admission {
   static final Map<ResourceType<?>, String> FINALIZERS =
       Map.of(
-          PersistentVolumeClaim.TYPE,
-          "kubernetes.io/pvc-protection",
-          PersistentVolume.TYPE,
-          "kubernetes.io/pv-protection",
-          VolumeAttributesClass.TYPE,
-          "kubernetes.io/vac-protection");
+          PersistentVolumeClaim.TYPE, "kubernetes.io/pvc-protection",
+          PersistentVolume.TYPE, "kubernetes.io/pv-protection",
+          VolumeAttributesClass.TYPE, "kubernetes.io/vac-protection");
 
   @Override
   public JsonObject mutate(JsonObject object, AdmissionRequest request) {

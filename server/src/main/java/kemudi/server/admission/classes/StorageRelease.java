@@ -1,6 +1,7 @@
 package kemudi.server.admission.classes;
 
 import java.util.List;
+import java.util.stream.Stream;
 import kemudi.model.api.core.PersistentVolume;
 import kemudi.model.api.core.PersistentVolumeClaim;
 import kemudi.model.api.core.Pod;
@@ -24,7 +25,7 @@ public final class StorageRelease implements Component {
   private final Informer<Pod> pods;
   private final Informer<PersistentVolumeClaim> claims;
   private final Informer<PersistentVolume> volumes;
-  private final Informer<VolumeAttributesClass> attributes;
+  private final Informer<VolumeAttributesClass> classes;
   private final WorkQueue<Held> queue;
 
   public StorageRelease(ServerContext context) {
@@ -32,19 +33,22 @@ public final class StorageRelease implements Component {
     this.pods = context.informers().of(Pod.TYPE);
     this.claims = context.informers().of(PersistentVolumeClaim.TYPE);
     this.volumes = context.informers().of(PersistentVolume.TYPE);
-    this.attributes = context.informers().of(VolumeAttributesClass.TYPE);
+    this.classes = context.informers().of(VolumeAttributesClass.TYPE);
     this.queue = new WorkQueue<>("storage protection", context.timers());
   }
 
   @Override
   public void start() {
     pods.onChange(pod -> claimsOf(pod).forEach(key -> claims.find(key).ifPresent(this::consider)));
-    claims.onChange(this::consider);
-    volumes.onChange(this::consider);
-    attributes.onChange(this::consider);
-    claims.onChange(_ -> attributes.list().forEach(this::consider));
-    volumes.onChange(_ -> attributes.list().forEach(this::consider));
+    claims.onChange(this::considerWithClasses);
+    volumes.onChange(this::considerWithClasses);
+    classes.onChange(this::consider);
     queue.serve(2, held -> reconcile(held.type(), held.key()));
+  }
+
+  private void considerWithClasses(Resource<?> storage) {
+    consider(storage);
+    classes.list().forEach(this::consider);
   }
 
   private void consider(Resource<?> storage) {
@@ -82,20 +86,14 @@ public final class StorageRelease implements Component {
               .anyMatch(
                   pod -> !pod.spec().nodeName().isEmpty() && claimsOf(pod).contains(claim.key()));
       case PersistentVolume volume -> volume.status().phase().equals("Bound");
-      case VolumeAttributesClass used ->
-          client.list(PersistentVolume.TYPE, Query.ALL).items().stream()
-                  .anyMatch(volume -> used.name().equals(volume.spec().volumeAttributesClassName()))
-              || client.list(PersistentVolumeClaim.TYPE, Query.ALL).items().stream()
-                  .anyMatch(claim -> attributesOf(claim).contains(used.name()));
-      default -> false;
+      default ->
+          Stream.concat(
+                  client.list(PersistentVolume.TYPE, Query.ALL).items().stream()
+                      .map(volume -> volume.spec().volumeAttributesClassNameOr("")),
+                  client.list(PersistentVolumeClaim.TYPE, Query.ALL).items().stream()
+                      .flatMap(claim -> ClaimClasses.attributes(claim).stream()))
+              .anyMatch(storage.name()::equals);
     };
-  }
-
-  private static List<String> attributesOf(PersistentVolumeClaim claim) {
-    return List.of(
-        claim.spec().volumeAttributesClassNameOr(""),
-        claim.status().currentVolumeAttributesClassNameOr(""),
-        claim.status().modifyVolumeStatusOrEmpty().targetVolumeAttributesClassName());
   }
 
   private static List<ObjectKey> claimsOf(Pod pod) {
