@@ -71,7 +71,7 @@ final class RuleChecks {
     }
     try {
       if (!test.evaluate(values, budget).equals(true)) {
-        report(rule, value, message(rule, values), rule.blamed(schema, at).orElse(at));
+        report(rule, schema.type(), message(rule, values), rule.blamed(schema, at).orElse(at));
       }
     } catch (ExpressionException e) {
       isStopped = e.reason() != ExpressionException.Reason.EVALUATION;
@@ -111,16 +111,12 @@ final class RuleChecks {
         : source.message().strip();
   }
 
-  private static void report(Rule rule, Json value, String message, FieldErrors at) {
-    String shown =
-        (value instanceof JsonObject || value instanceof JsonArray)
-            ? ""
-            : ": " + FieldErrors.shown(value);
+  private static void report(Rule rule, String type, String message, FieldErrors at) {
     switch (rule.source().reasonOr("")) {
       case "FieldValueForbidden" -> at.forbidden(message);
       case "FieldValueRequired" -> at.required(message);
-      case "FieldValueDuplicate" -> at.report("FieldValueDuplicate", "Duplicate value" + shown, "");
-      default -> at.report("FieldValueInvalid", "Invalid value" + shown, message);
+      case "FieldValueDuplicate" -> at.duplicate(type);
+      default -> at.invalid(type, message);
     }
   }
 }

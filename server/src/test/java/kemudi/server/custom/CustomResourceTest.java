@@ -67,6 +67,7 @@ class CustomResourceTest {
       {ports: [{name: a}, {name: a, protocol: UDP}]} | spec.ports[1]: Duplicate value: {"name":"a"}
       {ports: [{}]} | spec.ports[0].name: Required value
       {template: {kind: Pod}} | spec.template.apiVersion: Required value
+      {weights: [1, 2]} | spec.weights: Invalid value: "array": failed rule: self.all
       {replicas: -1} | .spec.replicas: Invalid value: -1
       {replicas: 3, limit: 2} | spec.replicas: Forbidden: at most 2
       """)
