@@ -1,5 +1,6 @@
 package kemudi.e2e;
 
+import static kemudi.e2e.harness.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import kemudi.e2e.harness.Cluster;
@@ -35,13 +36,13 @@ class StreamsTest {
         """
         apiVersion: v1
         kind: Pod
-        metadata: {name: p}
+        metadata: {name: p, labels: {app: p}}
         spec:
           terminationGracePeriodSeconds: 0
           containers:
           - name: main
             image: %s
-            command: [sh, -c, "head -c 8000000 /dev/urandom >/tmp/big; httpd -p 127.0.0.1:8080 -h /tmp; exec sleep 3600"]
+            command: [sh, -c, "head -c 8000000 /dev/urandom >/tmp/big; echo hello | tee /tmp/small; httpd -p 80 -h /tmp; httpd -p 127.0.0.1:8080 -h /tmp; exec sleep 3600"]
             readinessProbe: {exec: {command: [pidof, httpd]}, periodSeconds: 1}
         """
             .formatted(Cluster.BUSYBOX));
@@ -182,6 +183,21 @@ class StreamsTest {
             $K debug p -iq --profile=general --image=$BOX --target=main -- sh <in
             """);
     assertThat(run.output()).contains("httpd");
+  }
+
+  @Test
+  void theProxiesReachAPodAServiceAndANode() {
+    kubectl.run("expose", "pod/p", "--port=81", "--target-port=80");
+    String namespace = "/api/v1/namespaces/" + kubectl.namespace();
+    assertThat(kubectl.run("get", "--raw", namespace + "/pods/p/proxy/small")).isEqualTo("hello");
+    eventually(
+        () ->
+            assertThat(kubectl.run("get", "--raw", namespace + "/services/http:p:81/proxy/small"))
+                .isEqualTo("hello"));
+    assertThat(kubectl.run("get", "--raw", "/api/v1/nodes/" + host.name() + "/proxy/healthz"))
+        .isEqualTo("ok");
+    assertThat(kubectl.attempt("get", "--raw", namespace + "/pods/p:8080/proxy/small").error())
+        .contains("error trying to reach service", "Connection refused");
   }
 
   @ParameterizedTest

@@ -43,6 +43,7 @@ import kemudi.server.scheduler.Scheduler;
 import kemudi.server.store.SqliteStore;
 import kemudi.server.store.Store;
 import kemudi.server.streams.NodeAgents;
+import kemudi.server.streams.Streams;
 import kemudi.server.webhook.WebhookCaller;
 
 /// Everything that makes a machine a server, wired by hand.
@@ -108,7 +109,10 @@ public final class ControlPlane implements Component {
   /// Starts the API with no controller or scheduler acting on it, as a test of the API wants it.
   void startApi() {
     parts.start(store);
-    kinds.add(BuiltInKinds.all(context, parts.own(new NodeAgents(context))));
+    kinds.add(
+        BuiltInKinds.all(
+            context,
+            parts.own(new Streams(context, parts.own(new NodeAgents(context, () -> port))))));
     kinds.add(access.kinds());
     kinds.add(List.of(new ApiServiceRules(), new DefinitionRules()));
     api.guard(new Guards(access.authorizer(), admission.all(webhooks)));

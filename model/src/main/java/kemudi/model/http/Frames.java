@@ -56,7 +56,7 @@ public final class Frames implements AutoCloseable {
           decoder.writeInbound(decoder.alloc().heapBuffer(length).writeBytes(piece, 0, length));
         }
         return Optional.ofNullable(decoder.readInbound());
-      } catch (RuntimeException e) {
+      } catch (Exception e) { // Netty throws checked ones too, without declaring them
         throw new IOException("a frame cannot be read: " + e.getMessage(), e);
       }
     }

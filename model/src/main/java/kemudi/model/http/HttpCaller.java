@@ -72,6 +72,45 @@ public final class HttpCaller implements AutoCloseable {
 
   public Reply call(RequestOptions options, byte @Nullable [] body, Duration patience)
       throws IOException {
+    return call(
+        options,
+        patience,
+        request -> {
+          var _ = body == null ? request.end() : request.end(Buffer.buffer(body));
+        });
+  }
+
+  /// Like a call, but sends the body as it is read: in chunks, unless a header gives its length.
+  public Reply upload(RequestOptions options, InputStream body, Duration patience)
+      throws IOException {
+    return call(options, patience, request -> pour(body, request, patience));
+  }
+
+  private static void pour(InputStream body, HttpClientRequest request, Duration patience)
+      throws IOException {
+    byte[] piece = new byte[64 << 10];
+    for (int length = body.read(piece); length >= 0; length = body.read(piece)) {
+      if (!request.isChunked() && !request.headers().contains("Content-Length")) {
+        request.setChunked(true);
+      }
+      try {
+        Futures.await(request.write(Buffer.buffer().appendBytes(piece, 0, length)), patience);
+      } catch (IOException e) {
+        if (request.response().succeeded()) {
+          return; // the server has answered without waiting for the rest
+        }
+        throw e;
+      }
+    }
+    var _ = request.end();
+  }
+
+  @FunctionalInterface
+  private interface Sender {
+    void send(HttpClientRequest request) throws IOException;
+  }
+
+  private Reply call(RequestOptions options, Duration patience, Sender sender) throws IOException {
     HttpClientRequest request = Futures.await(client.request(options), patience);
     // Chained before the request is sent, so that it runs on the event loop ahead of the first
     // byte.
@@ -85,8 +124,8 @@ public final class HttpCaller implements AutoCloseable {
                         response.headers(),
                         IncomingBytes.of(response, patience, request::reset)));
     request.exceptionHandler(_ -> {}); // the reply reports it
-    var _ = body == null ? request.end() : request.end(Buffer.buffer(body));
     try {
+      sender.send(request);
       return Futures.await(reply, patience);
     } catch (IOException e) {
       request.reset();

@@ -25,7 +25,12 @@ public final class Upgrades {
   private static final int MOST_ANSWER_BYTES = 256 << 10;
   private static final String BLANK_LINE = "\r\n\r\n";
   private static final List<String> HANDSHAKE =
-      List.of("Upgrade", "Sec-WebSocket-Key", "Sec-WebSocket-Version", "X-Stream-Protocol-Version");
+      List.of(
+          "Upgrade",
+          "Sec-WebSocket-Key",
+          "Sec-WebSocket-Protocol",
+          "Sec-WebSocket-Version",
+          "X-Stream-Protocol-Version");
   private static final Pattern STATUS_LINE = Pattern.compile("HTTP/1\\.[01] (\\d{3}).*");
 
   /// A server's answer to an upgrade.
@@ -119,10 +124,6 @@ public final class Upgrades {
     MultiMap headers = MultiMap.caseInsensitiveMultiMap().add("Connection", "Upgrade");
     for (String name : HANDSHAKE) {
       exchange.headers(name).forEach(value -> headers.add(name, value));
-    }
-    List<String> offers = WebSocket.offers(exchange);
-    if (!offers.isEmpty()) {
-      headers.add("Sec-WebSocket-Protocol", String.join(", ", offers));
     }
     return headers;
   }

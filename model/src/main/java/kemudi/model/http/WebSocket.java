@@ -37,10 +37,6 @@ public final class WebSocket implements AutoCloseable {
   public static final int MOST_MESSAGE_BYTES = 16 << 20;
 
   private static final String KEY_SUFFIX = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"; // RFC 6455
-
-  /// A browser can set no header, so it offers its token as if that were a subprotocol.
-  private static final String TOKEN_PREFIX = "base64url.bearer.authorization.k8s.io.";
-
   private static final Duration HEARTBEAT = Duration.ofSeconds(10);
   private static final Duration LINGER = Duration.ofMinutes(10);
 
@@ -79,7 +75,7 @@ public final class WebSocket implements AutoCloseable {
     return exchange.headers("Sec-WebSocket-Protocol").stream()
         .flatMap(line -> Stream.of(line.split(",", -1)))
         .map(String::strip)
-        .filter(offer -> !offer.isEmpty() && !offer.startsWith(TOKEN_PREFIX))
+        .filter(offer -> !offer.isEmpty())
         .toList();
   }
 

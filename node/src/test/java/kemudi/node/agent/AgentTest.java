@@ -3,6 +3,8 @@ package kemudi.node.agent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpVersion;
 import io.vertx.core.http.RequestOptions;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,6 +25,7 @@ import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.Taint;
 import kemudi.model.http.HttpCaller;
 import kemudi.model.http.HttpListener;
+import kemudi.model.http.Tls;
 import kemudi.model.lifecycle.Lifecycle;
 import kemudi.model.net.IpAddress;
 import kemudi.model.pki.CertificateAuthority;
@@ -49,6 +52,7 @@ class AgentTest {
   @AutoClose private final Lifecycle parts = new Lifecycle();
   private final AtomicReference<RuntimeState> runtime = new AtomicReference<>(UP);
   private final AtomicBoolean network = new AtomicBoolean();
+  private final FakeStreams streams = new FakeStreams();
   private TestNode node;
 
   @BeforeEach
@@ -146,6 +150,31 @@ class AgentTest {
       reader   | other/a             | 404 pod "other" does not exist
       """)
   void servesLogs(String who, String path, String expected) throws IOException {
+    assertThat(ask(who, "/containerLogs/shop/" + path, false)).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      ''       | /exec/shop/web/a?output=1&command=id | 401 Unauthorized
+      stranger | /exec/shop/web/a?output=1&command=id | 403 Forbidden (user=stranger, verb=create, resource=nodes, subresource(s)=[proxy])
+      stranger | /portForward/shop/web?port=80        | 403 Forbidden (user=stranger, verb=create, resource=nodes, subresource(s)=[proxy])
+      masters  | /exec/shop/web/a?command=id          | 400 you must specify at least 1 of stdin, stdout, stderr
+      masters  | /exec/shop/web/a?output=1            | 400 you must specify at least one command for the container
+      masters  | /attach/shop/web/b?output=1          | 500 container not found ("b")
+      masters  | /attach/shop/other/a?output=1        | 404 pod does not exist
+      masters  | /portForward/shop/web                | 400 query parameter "port" is required
+      masters  | /portForward/shop/web?port=80,65536  | 400 port "65536" must be from 1 to 65535
+      """)
+  void refusesASessionBeforeTheRuntimeHearsOfIt(String who, String path, String expected)
+      throws IOException {
+    assertThat(ask(who, path, true)).isEqualTo(expected);
+    assertThat(streams.requests).isEmpty();
+  }
+
+  private String ask(String who, String path, boolean upgrade) throws IOException {
     Pod pod =
         node.api.put(
             Manifests.pod(
@@ -177,19 +206,23 @@ class AgentTest {
                     node.context,
                     node.pods::report,
                     node.logs,
-                    new PodStreams(node.pods::report, new FakeStreams(), node.context.vertx()))));
-    HttpCaller caller =
-        parts.own(
-            who.equals("masters")
-                ? HttpCaller.secure(
-                    node.context.vertx(), authority.client(Subject.of("api", "system:masters")))
-                : new HttpCaller(node.context.vertx(), HttpCaller.trusting(authority.pem())));
+                    new PodStreams(node.pods::report, streams, node.context.vertx()))));
+    HttpClientOptions options = HttpCaller.trusting(authority.pem());
+    if (who.equals("masters")) {
+      options.setKeyCertOptions(Tls.keys(authority.client(Subject.of("api", "system:masters"))));
+    }
     RequestOptions request =
         new RequestOptions()
-            .setAbsoluteURI("https://127.0.0.1:" + listener.port() + "/containerLogs/shop/" + path)
+            .setAbsoluteURI("https://127.0.0.1:" + listener.port() + path)
             .putHeader("Authorization", ("Bearer " + who).strip());
-    HttpCaller.Reply reply = caller.call(request, null, Duration.ofSeconds(30));
-    assertThat(reply.status() + " " + new String(reply.body().readAllBytes(), UTF_8).strip())
-        .isEqualTo(expected);
+    if (upgrade) {
+      options.setProtocolVersion(HttpVersion.HTTP_1_1).setUseAlpn(false);
+      request.putHeader("Connection", "Upgrade").putHeader("Upgrade", "websocket");
+    }
+    HttpCaller.Reply reply =
+        parts
+            .own(new HttpCaller(node.context.vertx(), options))
+            .call(request, null, Duration.ofSeconds(30));
+    return reply.status() + " " + new String(reply.body().readAllBytes(), UTF_8).strip();
   }
 }

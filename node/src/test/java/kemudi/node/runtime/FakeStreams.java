@@ -1,13 +1,13 @@
 package kemudi.node.runtime;
 
+import io.vertx.grpc.common.GrpcStatus;
 import java.net.URI;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/// Answers every request for a stream with one URL, and keeps the requests.
+/// Keeps each request for a stream, and fails it.
 public final class FakeStreams implements StreamingRuntime {
   public final List<Object> requests = new CopyOnWriteArrayList<>();
-  public volatile URI url = URI.create("https://127.0.0.1/unset");
 
   @Override
   public URI exec(Cri.ExecRequest request) {
@@ -26,6 +26,6 @@ public final class FakeStreams implements StreamingRuntime {
 
   private URI prepare(Object request) {
     requests.add(request);
-    return url;
+    throw new RuntimeFailure(GrpcStatus.UNIMPLEMENTED, "there is no streaming server", null);
   }
 }

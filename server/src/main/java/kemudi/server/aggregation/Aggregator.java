@@ -83,7 +83,7 @@ public final class Aggregator implements Route, Component {
               + availability.message(),
           null);
     }
-    new Relay(found.get().backend(), exchange, user)
+    new BackendCall(found.get().backend(), exchange, user)
         .run(target.call().filter(call -> call.verb() == Verb.WATCH).isPresent());
     return true;
   }

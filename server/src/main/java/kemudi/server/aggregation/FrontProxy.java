@@ -17,7 +17,6 @@ import kemudi.server.auth.User;
 /// certificate. That comes from an authority that signs nothing else, so no user's certificate can
 /// pass for it.
 record FrontProxy(CertificateAuthority authority) {
-  static final String HEADER_PREFIX = "x-remote-";
 
   private static final String CLIENT = "front-proxy-client";
   private static final String USER = "X-Remote-User";

@@ -12,6 +12,7 @@ import kemudi.model.client.Verb;
 import kemudi.model.http.Exchange;
 import kemudi.model.json.JsonObject;
 import kemudi.model.json.MalformedException;
+import kemudi.model.object.ObjectKey;
 import kemudi.model.object.Resource;
 import kemudi.server.auth.Access;
 import kemudi.server.auth.User;
@@ -97,7 +98,10 @@ public final class Api {
     if (connection.kind().endsWith("Options")) { // a log is only read, and so is not admitted
       admitConnection(request, ConnectOptions.of(connection.kind(), exchange));
     }
-    connection.connector().connect(shelf.get(request.key()).object(), exchange);
+    String name = connection.connector().objectName(request.key().name());
+    connection
+        .connector()
+        .connect(shelf.get(new ObjectKey(request.key().namespace(), name)).object(), exchange);
     return true;
   }
 

@@ -17,18 +17,18 @@ import kemudi.server.kinds.policy.PolicyKinds;
 import kemudi.server.kinds.service.ServiceKinds;
 import kemudi.server.kinds.storage.StorageKinds;
 import kemudi.server.rules.KindRules;
-import kemudi.server.streams.NodeAgents;
+import kemudi.server.streams.Streams;
 
 /// The list of every kind that a server has from its start.
 public final class BuiltInKinds {
   private BuiltInKinds() {}
 
-  public static List<KindRules<?>> all(ServerContext context, NodeAgents agents) {
+  public static List<KindRules<?>> all(ServerContext context, Streams streams) {
     List<KindRules<?>> kinds = new ArrayList<>();
     kinds.addAll(CoreKinds.all());
-    kinds.addAll(NodeKinds.all());
-    kinds.addAll(PodKinds.all(context, agents.podSubresources()));
-    kinds.addAll(ServiceKinds.all(context));
+    kinds.addAll(NodeKinds.all(streams.ofNodes()));
+    kinds.addAll(PodKinds.all(context, streams.ofPods()));
+    kinds.addAll(ServiceKinds.all(context, streams.ofServices()));
     kinds.addAll(AppsKinds.all());
     kinds.addAll(BatchKinds.all());
     kinds.addAll(NetworkingKinds.all());

@@ -97,5 +97,10 @@ public sealed interface Subresource<T extends Resource<T>> {
   @FunctionalInterface
   interface Connector<T> {
     void connect(T object, Exchange exchange) throws IOException, InterruptedException;
+
+    /// The object that a URL's name stands for. A proxy's has a scheme and a port around it.
+    default String objectName(String segment) {
+      return segment;
+    }
   }
 }

@@ -1,4 +1,6 @@
-/// Carries what flows between a client and a pod, such as its log, by way of the pod's node.
+/// Carries what flows between a client and a pod: logs and sessions by way of the pod's node, and
+/// proxied requests straight to the pod's address. A request has been authorized before it comes
+/// here.
 @NullMarked
 package kemudi.server.streams;
 

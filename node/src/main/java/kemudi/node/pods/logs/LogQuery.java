@@ -59,7 +59,7 @@ public record LogQuery(
     if (text.isEmpty()) {
       return OptionalLong.empty();
     }
-    if (!text.matches("[0-9]{1,18}") || Long.parseLong(text) < least) {
+    if (!text.matches("[0-9]{1,19}") || Long.parseLong(text) < least) {
       throw ApiException.badRequest(
           "%s must be a whole number of at least %d, not \"%s\"".formatted(name, least, text));
     }

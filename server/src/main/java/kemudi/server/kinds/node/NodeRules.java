@@ -24,6 +24,12 @@ import kemudi.server.validation.FieldErrors;
 
 /// The Node kind.
 final class NodeRules implements KindRules<Node> {
+  private final List<Subresource<Node>> streams;
+
+  NodeRules(List<Subresource<Node>> streams) {
+    this.streams = streams;
+  }
+
   @Override
   public ResourceType<Node> type() {
     return Node.TYPE;
@@ -96,12 +102,13 @@ final class NodeRules implements KindRules<Node> {
 
   @Override
   public List<Subresource<Node>> subresources() {
-    return List.of(
+    Subresource<Node> status =
         Subresource.<Node>status(
             (node, old, errors) -> {
               validate(node, errors);
               validateUpdate(node, old, errors);
-            }));
+            });
+    return Stream.concat(streams.stream(), Stream.of(status)).toList();
   }
 
   @Override

@@ -33,8 +33,14 @@ final class ServiceRules implements KindRules<Service> {
   private final ClusterIps clusterIps;
   private final Supplier<PortRange> nodePortRange;
   private final RandomGenerator random;
+  private final List<Subresource<Service>> streams;
 
-  ServiceRules(Cidr addresses, Supplier<PortRange> nodePortRange, RandomGenerator random) {
+  ServiceRules(
+      Cidr addresses,
+      Supplier<PortRange> nodePortRange,
+      RandomGenerator random,
+      List<Subresource<Service>> streams) {
+    this.streams = streams;
     this.clusterIps = new ClusterIps(addresses, random);
     this.nodePortRange = nodePortRange;
     this.random = random;
@@ -115,8 +121,9 @@ final class ServiceRules implements KindRules<Service> {
 
   @Override
   public List<Subresource<Service>> subresources() {
-    return List.of(
-        Subresource.<Service>status((service, _, errors) -> ServiceChecks.status(service, errors)));
+    Subresource<Service> status =
+        Subresource.<Service>status((service, _, errors) -> ServiceChecks.status(service, errors));
+    return Stream.concat(streams.stream(), Stream.of(status)).toList();
   }
 
   @Override
