@@ -8,7 +8,9 @@ import kemudi.server.controllers.addresses.AddressPublisher;
 import kemudi.server.controllers.balancers.LoadBalancerController;
 import kemudi.server.controllers.bootstrap.Bootstrap;
 import kemudi.server.controllers.bootstrap.NamespaceFurnisher;
+import kemudi.server.controllers.daemons.DaemonSetController;
 import kemudi.server.controllers.deployments.DeploymentController;
+import kemudi.server.controllers.disruption.BudgetController;
 import kemudi.server.controllers.endpoints.EndpointsController;
 import kemudi.server.controllers.endpoints.MirroringController;
 import kemudi.server.controllers.expiry.EventExpiry;
@@ -17,11 +19,14 @@ import kemudi.server.controllers.garbage.GarbageCollector;
 import kemudi.server.controllers.garbage.NamespaceDeleter;
 import kemudi.server.controllers.garbage.ObjectGraph;
 import kemudi.server.controllers.garbage.ServedKinds;
+import kemudi.server.controllers.jobs.CronJobController;
+import kemudi.server.controllers.jobs.JobController;
 import kemudi.server.controllers.nodes.NodeMonitor;
 import kemudi.server.controllers.nodes.PodRangeAllocator;
 import kemudi.server.controllers.nodes.StrandedPods;
 import kemudi.server.controllers.nodes.TaintEvictor;
 import kemudi.server.controllers.replicas.ReplicaController;
+import kemudi.server.controllers.stateful.StatefulSetController;
 import kemudi.server.controllers.volumes.EphemeralClaims;
 import kemudi.server.controllers.volumes.VolumeBinder;
 import kemudi.server.controllers.volumes.VolumeProtection;
@@ -43,6 +48,11 @@ public final class Controllers implements Component {
             ReplicaController.ofReplicaSets(context),
             ReplicaController.ofReplicationControllers(context),
             new DeploymentController(context),
+            new StatefulSetController(context),
+            new DaemonSetController(context),
+            new JobController(context),
+            new CronJobController(context),
+            new BudgetController(context, kinds),
             new VolumeBinder(context),
             new VolumeProtection(context),
             new EphemeralClaims(context),

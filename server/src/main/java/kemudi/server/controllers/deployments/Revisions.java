@@ -1,7 +1,5 @@
 package kemudi.server.controllers.deployments;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -9,8 +7,8 @@ import java.util.TreeMap;
 import kemudi.model.api.apps.Deployment;
 import kemudi.model.api.apps.ReplicaSet;
 import kemudi.model.api.core.PodTemplateSpec;
-import kemudi.model.json.JsonWriter;
 import kemudi.model.object.ObjectKey;
+import kemudi.server.controllers.ownership.Templates;
 
 /// How a ReplicaSet records which revision of a Deployment it is, and what it was last sized for.
 final class Revisions {
@@ -30,9 +28,6 @@ final class Revisions {
           "deprecated.deployment.rollback.to");
   private static final int LONGEST_HISTORY = 2000;
   private static final int LONGEST_NAME = 253;
-
-  /// Stand for the ten digits. Without vowels, a hash spells no word.
-  private static final String HASH_LETTERS = "456789bcdf";
 
   private Revisions() {}
 
@@ -122,13 +117,6 @@ final class Revisions {
   }
 
   private static String hash(Deployment deployment) {
-    var checksum = new java.util.zip.CRC32();
-    checksum.update(JsonWriter.bytes(deployment.spec().template().json()));
-    checksum.update(Integer.toString(deployment.status().collisionCountOr(0)).getBytes(UTF_8));
-    StringBuilder hash = new StringBuilder();
-    Long.toString(checksum.getValue())
-        .chars()
-        .forEach(digit -> hash.append(HASH_LETTERS.charAt(digit - '0')));
-    return hash.toString();
+    return Templates.hash(deployment.spec().template(), deployment.status().collisionCountOr(0));
   }
 }

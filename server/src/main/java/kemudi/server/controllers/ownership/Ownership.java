@@ -3,6 +3,7 @@ package kemudi.server.controllers.ownership;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import kemudi.model.client.ApiException;
 import kemudi.model.client.Client;
 import kemudi.model.control.Index;
@@ -68,20 +69,25 @@ public final class Ownership<O extends Resource<O>, D extends Resource<D>> {
 
   /// Adopts and releases, and returns what the owner then controls.
   public List<D> claim(O owner) {
+    return claim(owner, _ -> true);
+  }
+
+  /// Like [#claim(Resource)], for an owner that asks more of a dependent than its labels.
+  public List<D> claim(O owner, Predicate<D> belongs) {
     if (owner.isDeleting()) {
       return controlledBy(owner);
     }
     Selector selector = selectorOf.apply(owner);
     List<D> controlled = new ArrayList<>();
     for (D dependent : controlledBy(owner)) {
-      if (selector.matches(dependent.labels())) {
+      if (selector.matches(dependent.labels()) && belongs.test(dependent)) {
         controlled.add(dependent);
       } else {
         write(without(dependent, owner));
       }
     }
     for (D orphan : byLabel.selectedBy(owner.namespace(), selector)) {
-      if (orphan.controller().isEmpty() && !orphan.isDeleting()) {
+      if (orphan.controller().isEmpty() && !orphan.isDeleting() && belongs.test(orphan)) {
         requireAlive(owner);
         controlled.add(
             write(

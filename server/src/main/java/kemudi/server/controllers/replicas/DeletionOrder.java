@@ -11,7 +11,7 @@ import kemudi.model.api.core.Pod;
 import kemudi.model.workload.PodFacts;
 
 /// Which pods go first when there are too many: those whose loss costs least.
-final class DeletionOrder {
+public final class DeletionOrder {
   private static final String COST = "controller.kubernetes.io/pod-deletion-cost";
   private static final List<String> PHASES = List.of("Unknown", "Running");
 
@@ -19,7 +19,7 @@ final class DeletionOrder {
 
   /// Sorts pods, the first to delete first. `related` are all pods of the same application, which
   /// should stay spread over the nodes.
-  static List<Pod> sort(List<Pod> pods, List<Pod> related, Instant now) {
+  public static List<Pod> sort(List<Pod> pods, List<Pod> related, Instant now) {
     Map<String, Integer> crowding = new HashMap<>();
     related.forEach(pod -> crowding.merge(pod.spec().nodeName(), 1, Integer::sum));
     return pods.stream()

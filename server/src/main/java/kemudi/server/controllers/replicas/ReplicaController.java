@@ -136,7 +136,7 @@ public final class ReplicaController<T extends Resource<T>> implements Component
     if (!reported.equals(owner)) {
       owners.awaitSeen(client.updateStatus(reported));
     }
-    return new Next(Replicas.untilNextAvailable(owner, active, now));
+    return Replicas.readiness(owner, now).next(active);
   }
 
   /// The pods of the whole application: during a rollout, those of the other revisions too.

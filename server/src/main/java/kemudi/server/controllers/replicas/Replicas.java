@@ -1,21 +1,18 @@
 package kemudi.server.controllers.replicas;
 
-import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import kemudi.model.api.apps.ReplicaSetSpec;
 import kemudi.model.api.apps.ReplicaSetStatus;
 import kemudi.model.api.core.Pod;
-import kemudi.model.api.core.PodTemplateSpec;
 import kemudi.model.api.meta.Condition;
-import kemudi.model.api.meta.ObjectMeta;
 import kemudi.model.object.Resource;
 import kemudi.model.selector.Selector;
 import kemudi.model.workload.PodFacts;
 import kemudi.model.workload.StatusConditions;
+import kemudi.server.controllers.ownership.Readiness;
+import kemudi.server.controllers.ownership.Templates;
 
 /// The pods and the status that a ReplicaSet calls for. A ReplicationController is read through the
 /// same views, since every field used here is the same in both.
@@ -29,17 +26,7 @@ final class Replicas {
   }
 
   static Pod newPod(Resource<?> owner) {
-    PodTemplateSpec template = spec(owner).template();
-    return Pod.EMPTY
-        .withMetadata(
-            ObjectMeta.EMPTY
-                .withNamespace(owner.namespace())
-                .withGenerateName(owner.name() + "-")
-                .withLabels(template.metadata().labels())
-                .withAnnotations(template.metadata().annotations())
-                .withFinalizers(template.metadata().finalizers())
-                .addToOwnerReferences(owner.asController()))
-        .withSpec(template.spec());
+    return Templates.pod(owner, spec(owner).template());
   }
 
   static Condition failure(String reason, String message) {
@@ -57,7 +44,7 @@ final class Replicas {
                 (int) active.stream().filter(pod -> fullLabels.matches(pod.labels())).count())
             .withReadyReplicas((int) active.stream().filter(PodFacts::isReady).count())
             .withAvailableReplicas(
-                (int) waits(owner, active, now).filter(wait -> !wait.isPositive()).count());
+                (int) active.stream().filter(readiness(owner, now)::isAvailable).count());
     T counted = owner.resourceType().view(owner.json().with("status", status.json()));
     if (failure.isEmpty()) {
       return StatusConditions.remove(counted, FAILURE);
@@ -71,20 +58,8 @@ final class Replicas {
     return told ? counted : StatusConditions.set(counted, failure.get(), now);
   }
 
-  /// When the next ready pod will have been so for `minReadySeconds`, which no event announces.
-  static Optional<Duration> untilNextAvailable(Resource<?> owner, List<Pod> active, Instant now) {
-    return waits(owner, active, now).filter(Duration::isPositive).min(Comparator.naturalOrder());
-  }
-
-  /// For each ready pod, how long until it is available. With no minimum, a node whose clock is
-  /// ahead delays nothing.
-  private static Stream<Duration> waits(Resource<?> owner, List<Pod> active, Instant now) {
-    int minimum = spec(owner).minReadySeconds();
-    return active.stream()
-        .flatMap(pod -> PodFacts.readySince(pod).stream())
-        .map(
-            since ->
-                minimum == 0 ? Duration.ZERO : Duration.between(now, since.plusSeconds(minimum)));
+  static Readiness readiness(Resource<?> owner, Instant now) {
+    return new Readiness(spec(owner).minReadySeconds(), now);
   }
 
   private static ReplicaSetSpec spec(Resource<?> owner) {
