@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.Taint;
 import kemudi.model.host.Layout;
@@ -23,6 +24,7 @@ import kemudi.model.value.Quantity;
 import kemudi.node.agent.AgentApi;
 import kemudi.node.agent.Machine;
 import kemudi.node.agent.Registration;
+import kemudi.node.agent.ServerCalls;
 import kemudi.node.context.Needs;
 import kemudi.node.context.NodeContext;
 import kemudi.node.network.NodeNetwork;
@@ -67,10 +69,16 @@ public final class NodeAgent implements Component {
   private final Options options;
   private final Lifecycle parts = new Lifecycle();
   private final CountDownLatch networkReady = new CountDownLatch(1);
+  private Consumer<IpAddress> serverCalls = _ -> {};
 
   public NodeAgent(NodeContext context, Options options) {
     this.context = context;
     this.options = options;
+  }
+
+  /// Before the start: hears where a server calls from to say that it has moved.
+  public void onServerCall(Consumer<IpAddress> listener) {
+    serverCalls = listener;
   }
 
   /// What all the parts of a node need of the machine.
@@ -181,11 +189,13 @@ public final class NodeAgent implements Component {
             "the node agent",
             context.vertx(),
             HttpListener.secure(IpAddress.ANY, Ports.NODE_AGENT, options.serving()),
-            new AgentApi(
-                context,
-                pods::report,
-                LogFiles.SYSTEM,
-                parts.own(new PodStreams(pods::report, runtime.streams(), context.vertx())))));
+            new ServerCalls(
+                serverCalls,
+                new AgentApi(
+                    context,
+                    pods::report,
+                    LogFiles.SYSTEM,
+                    parts.own(new PodStreams(pods::report, runtime.streams(), context.vertx()))))));
   }
 
   /// Waits until this very process serves rules and DNS, and returns whether it does. The Node's

@@ -29,6 +29,7 @@ import kemudi.server.auth.token.TokenSecrets;
 import kemudi.server.auth.token.Tokens;
 import kemudi.server.context.ServerContext;
 import kemudi.server.http.Route;
+import kemudi.server.join.CurrentMembers;
 import kemudi.server.kinds.authentication.SelfSubjectReviewRules;
 import kemudi.server.kinds.authentication.ServiceAccountRules;
 import kemudi.server.kinds.authentication.TokenReviewRules;
@@ -61,7 +62,9 @@ final class AccessControl {
   }
 
   Authenticator authenticator() {
-    return new Impersonation(new Credentials(tokens, context.timers()), authorizer());
+    return new Impersonation(
+        new CurrentMembers(new Credentials(tokens, context.timers()), context.client()),
+        authorizer());
   }
 
   Authorizer authorizer() {

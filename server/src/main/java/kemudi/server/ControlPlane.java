@@ -1,24 +1,23 @@
 package kemudi.server;
 
+import static java.util.Objects.requireNonNull;
+
 import io.vertx.core.Vertx;
 import java.nio.file.Path;
 import java.security.SecureRandom;
-import java.util.ArrayList;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
-import java.util.stream.Stream;
 import kemudi.model.client.Client;
 import kemudi.model.control.Informers;
-import kemudi.model.http.HttpListener;
+import kemudi.model.join.JoinToken;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.lifecycle.Lifecycle;
 import kemudi.model.lifecycle.Timers;
 import kemudi.model.net.IpAddress;
 import kemudi.model.pki.CertificateAuthority;
-import kemudi.model.pki.Identity;
-import kemudi.model.pki.Subject;
 import kemudi.server.aggregation.Aggregator;
 import kemudi.server.api.Api;
 import kemudi.server.api.Guards;
@@ -35,6 +34,10 @@ import kemudi.server.http.HealthRoute;
 import kemudi.server.http.OpenApiRoute;
 import kemudi.server.http.ResourceRoute;
 import kemudi.server.http.Route;
+import kemudi.server.join.Enrolment;
+import kemudi.server.join.JoinDoor;
+import kemudi.server.join.JoinTokens;
+import kemudi.server.join.Workers;
 import kemudi.server.kinds.BuiltInKinds;
 import kemudi.server.kinds.apiextensions.DefinitionRules;
 import kemudi.server.kinds.apiregistration.ApiServiceRules;
@@ -45,6 +48,7 @@ import kemudi.server.store.Store;
 import kemudi.server.streams.NodeAgents;
 import kemudi.server.streams.Streams;
 import kemudi.server.webhook.WebhookCaller;
+import org.jspecify.annotations.Nullable;
 
 /// Everything that makes a machine a server, wired by hand.
 public final class ControlPlane implements Component {
@@ -58,6 +62,10 @@ public final class ControlPlane implements Component {
   private final WebhookCaller webhooks;
   private final AdmissionSteps admission;
   private volatile int port;
+  private final Workers workers;
+  private volatile IpAddress address;
+  private volatile @Nullable ApiPort apiPort;
+  private volatile @Nullable Controllers controllers;
 
   /// Opens the certificate authority in the data folder, or makes one there.
   public ControlPlane(ServerConfig config, Timers timers, Vertx vertx) {
@@ -71,6 +79,8 @@ public final class ControlPlane implements Component {
     context =
         new ServerContext(config, authority, client, new Informers(client), timers, random, vertx);
     access = new AccessControl(context, store);
+    address = config.address();
+    workers = new Workers(context);
     webhooks = parts.own(new WebhookCaller(context));
     admission = new AdmissionSteps(context, store, kinds, access);
     aggregator = new Aggregator(context, kinds);
@@ -95,10 +105,39 @@ public final class ControlPlane implements Component {
     startApi();
     access.controllers().forEach(parts::start);
     aggregator.controllers().forEach(parts::start);
-    parts.start(
-        new Controllers(contextFor("kube-controller-manager"), new CollectableKinds(kinds)));
+    controllers =
+        parts.start(
+            new Controllers(contextFor("kube-controller-manager"), new CollectableKinds(kinds)));
     admission.controllers(contextFor("kube-controller-manager")).forEach(parts::start);
+    parts.start(workers);
     parts.start(new Scheduler(contextFor("kube-scheduler")));
+  }
+
+  /// Once started: makes the API's certificate and endpoints those of a machine with this address
+  /// and these further names. It also replaces a certificate that is due, so call it now and then.
+  public void moveTo(IpAddress now, List<String> otherNames) {
+    requireNonNull(apiPort).serveAs(now, otherNames);
+    if (!now.equals(address)) {
+      address = now;
+      if (controllers != null) {
+        controllers.moveApi(now);
+      }
+    }
+  }
+
+  /// The addresses of the machines that have joined, that of the oldest first.
+  public List<IpAddress> workerAddresses() {
+    return workers.addresses();
+  }
+
+  /// Lets every worker see where this server is now.
+  public void callOnWorkers() {
+    workers.tellAll();
+  }
+
+  /// A token with which machines can join, looking for this server at these hosts.
+  public JoinToken joinToken(List<String> hosts, Duration life) {
+    return new JoinTokens(context).issue(hosts, port, life);
   }
 
   /// What a part that acts on the running API gets: a name of its own, and the port in use.
@@ -119,7 +158,7 @@ public final class ControlPlane implements Component {
     parts.start(context.informers()).awaitSynced();
     parts.start(new CustomKinds(context, kinds, webhooks));
     DefaultRoles.ensure(context.client());
-    Supplier<String> address = () -> context.config().address() + ":" + port;
+    Supplier<String> address = () -> this.address + ":" + port;
     List<Route> routes =
         List.of(
             parts.start(aggregator),
@@ -128,7 +167,16 @@ public final class ControlPlane implements Component {
             access.openIdRoute(address),
             new OpenApiRoute(new OpenApi(kinds::all, aggregator::openApiDocuments)),
             new HealthRoute());
-    port = parts.start(listener(new ApiHandler(api, access.authenticator(), routes))).port();
+    ApiHandler handler = new ApiHandler(api, access.authenticator(), routes);
+    ApiPort opened =
+        parts.start(
+            new ApiPort(
+                context,
+                names ->
+                    new JoinDoor(
+                        new Enrolment(context, user -> client(user, "kubelet"), names), handler)));
+    apiPort = opened;
+    port = opened.port();
   }
 
   ServerContext context() {
@@ -137,27 +185,6 @@ public final class ControlPlane implements Component {
 
   Kinds kinds() {
     return kinds;
-  }
-
-  private HttpListener listener(ApiHandler handler) {
-    ServerConfig config = context.config();
-    List<String> names =
-        new ArrayList<>(
-            List.of(
-                "kubernetes",
-                "kubernetes.default",
-                "kubernetes.default.svc",
-                "kubernetes.default.svc." + config.network().domain(),
-                "localhost"));
-    Stream.of(config.address(), config.network().apiAddress(), IpAddress.LOOPBACK)
-        .forEach(address -> names.add(address.toString()));
-    names.addAll(config.otherNames());
-    Identity identity = authority().server(Subject.of("kube-apiserver"), names);
-    return new HttpListener(
-        "the API",
-        context.vertx(),
-        HttpListener.secure(config.bindAddress(), config.port(), identity),
-        handler);
   }
 
   @Override

@@ -54,7 +54,10 @@ public final class Kemudi {
     MachineFiles files = new MachineFiles(defaults);
     Map<String, Supplier<Action>> commands = new LinkedHashMap<>();
     commands.put("up", () -> new UpCommand(files, terminal));
+    commands.put("token", () -> new TokenCommand(files, terminal));
+    commands.put("join", () -> new JoinCommand(files, terminal));
     commands.put("status", () -> new StatusCommand(files, terminal));
+    commands.put("config", () -> new ConfigCommand(files, terminal));
     commands.put("kubeconfig", () -> new KubeconfigCommand(files, terminal));
     commands.put("stop", () -> new StopCommand(defaults, terminal));
     commands.put("down", () -> new DownCommand(files, terminal));

@@ -12,14 +12,14 @@ import kemudi.app.machine.Machine;
 import kemudi.app.machine.MachineFiles;
 import kemudi.app.machine.Preflight;
 import kemudi.model.json.JsonObject;
-import kemudi.model.net.Ports;
+import kemudi.model.lifecycle.Problem;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(
     name = "status",
     header = "Show this machine, and the cluster's nodes and pods.",
-    description = {"Exits with 0 while the daemon runs and answers, else with 1.", ""})
+    description = {"Exits with 0 while the daemon runs and its server answers, else with 1.", ""})
 final class StatusCommand implements Action {
   @Mixin Output output = new Output();
 
@@ -47,7 +47,6 @@ final class StatusCommand implements Action {
             .with("pid", process.map(ProcessHandle::pid).orElse(0L))
             .with("name", machine.name())
             .with("role", machine.role().toString())
-            .with("api", "https://" + machine.publicHost() + ":" + Ports.API)
             .with("podRange", machine.network().pods().toString())
             .with("serviceRange", machine.network().services().toString())
             .with("data", machine.layout().data().toString())
@@ -56,6 +55,10 @@ final class StatusCommand implements Action {
       terminal.print(status.toString());
     } else {
       printTables(status);
+    }
+    if (!status.string("trouble").isEmpty()) {
+      throw new Problem(
+          "cut-off", "This node is cut off from its cluster", status.string("trouble"));
     }
   }
 
@@ -80,7 +83,11 @@ final class StatusCommand implements Action {
                     + status.string("serviceRange")),
             List.of("Data", status.string("data")),
             List.of("Log", status.string("log")),
-            List.of("Pods", pods.isEmpty() ? "none" : String.join(", ", pods))));
+            List.of(
+                "Pods",
+                !status.has("pods")
+                    ? "unknown"
+                    : pods.isEmpty() ? "none" : String.join(", ", pods))));
     if (!status.array("nodes").isEmpty()) {
       terminal.print("");
       terminal.table(

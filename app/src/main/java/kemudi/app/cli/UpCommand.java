@@ -1,9 +1,9 @@
 package kemudi.app.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import kemudi.app.daemon.Daemon;
 import kemudi.app.daemon.DaemonProcess;
@@ -16,15 +16,13 @@ import kemudi.app.machine.Config;
 import kemudi.app.machine.ConfigFile;
 import kemudi.app.machine.Machine;
 import kemudi.app.machine.MachineFiles;
-import kemudi.app.machine.Packages;
 import kemudi.app.machine.Preflight;
 import kemudi.app.machine.Request;
 import kemudi.model.json.JsonObject;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.net.IpAddress;
 import kemudi.model.net.Ports;
-import kemudi.model.value.NameRule;
-import kemudi.node.context.Needs;
+import kemudi.model.settings.Setting;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -96,7 +94,7 @@ final class UpCommand implements Action {
       names = "--public-address",
       paramLabel = "A",
       description =
-          "A name or address in front of NAT, for certificates, `kemudi kubeconfig` and printed URLs.")
+          "A name or address in front of NAT, for certificates, tokens, kubeconfigs and printed URLs. It is the setting public-address.")
   @Nullable String publicAddress;
 
   @Option(
@@ -134,21 +132,34 @@ final class UpCommand implements Action {
     check(planned, daemon);
     Machine machine;
     Optional<Daemon> here = Optional.empty();
-    JsonObject ready;
     try (var _ = daemon.takeTurn(terminal::progress)) {
       // Another `up` may have had its turn meanwhile.
       machine = files.find().isPresent() ? files.plan(request) : planned;
       boolean changed = files.save(machine);
       if (foreground) {
         here = Optional.of(Daemon.start(machine, terminal::progress));
-        ready = here.get().answer(Question.READY, "", terminal::progress);
       } else {
-        ensureRunning(daemon, changed);
-        ready = daemon.ask(Question.READY, "", terminal::progress);
+        new Starter(daemon, terminal).ensureRunning(changed);
       }
-      finish(machine, ready.string("token"));
+      if (publicAddress != null) {
+        ask(daemon, here, Question.SET, Setting.PUBLIC_ADDRESS.name() + "=" + publicAddress);
+      }
+      JsonObject ready = ask(daemon, here, Question.READY, "");
+      if (machine.role().isServer()) {
+        finish(machine, ready);
+      } else {
+        finishWorker(machine, ready);
+      }
     }
     here.ifPresent(Daemon::serveUntilSignal);
+  }
+
+  private JsonObject ask(
+      DaemonProcess daemon, Optional<Daemon> here, Question question, String argument)
+      throws IOException {
+    return here.isPresent()
+        ? here.get().answer(question, argument, terminal::progress)
+        : daemon.ask(question, argument, terminal::progress);
   }
 
   private Request request() {
@@ -158,12 +169,14 @@ final class UpCommand implements Action {
           "--store etcd is not available in this release",
           "Leave it out, and the cluster keeps its objects in SQLite.");
     }
-    if (publicAddress != null
-        && !NameRule.DNS_SUBDOMAIN.accepts(publicAddress.toLowerCase(Locale.ROOT))) {
+    try {
+      var _ = Setting.PUBLIC_ADDRESS.parser().apply(requireNonNullElse(publicAddress, ""));
+    } catch (IllegalArgumentException e) {
       throw new Problem(
           "bad-public-address",
-          "--public-address \"" + publicAddress + "\" is neither a host name nor an IPv4 address",
-          "Give it with no scheme and no port, as in k8s.example.com.");
+          "--public-address " + e.getMessage(),
+          "Give it with no scheme and no port, as in k8s.example.com.",
+          e);
     }
     if (dataDir != null && dataDir.toString().isEmpty()) {
       throw new Problem(
@@ -173,13 +186,18 @@ final class UpCommand implements Action {
         noNode,
         Optional.ofNullable(nodeName),
         Optional.ofNullable(nodeIp),
-        Optional.ofNullable(publicAddress).map(address -> address.toLowerCase(Locale.ROOT)),
         Optional.ofNullable(dataDir),
         config == null ? Config.NONE : ConfigFile.read(config));
   }
 
   /// Everything that can be known to fail, and last the one check that may change the machine.
   private void check(Machine machine, DaemonProcess daemon) throws IOException {
+    if (!machine.role().isServer() && (demo || publicAddress != null)) {
+      throw new Problem(
+          "not-a-server",
+          "This machine is a worker, and --demo and --public-address are for a server",
+          "Leave them out, or run the command on the server.");
+    }
     if (demo && !machine.role().runsPods()) {
       throw new Problem(
           "no-node",
@@ -192,39 +210,26 @@ final class UpCommand implements Action {
           "kemudi is already running on this machine",
           "End it first with `kemudi stop`; pods keep serving.");
     }
-    Preflight.check(machine);
-    Needs needs = demo ? Preflight.needs(machine).and(Demo.needs()) : Preflight.needs(machine);
-    if (daemon.find().isEmpty()) {
-      Preflight.checkPorts(needs.ports());
-    }
-    List<String> missing = Packages.missing(needs.tools());
-    if (!missing.isEmpty()
-        && Packages.canInstall()
-        && (yes || terminal.confirm("Install " + String.join(", ", missing) + " with apt-get?"))) {
-      terminal.progress("Installing " + String.join(", ", missing));
-      Packages.install(missing);
-    }
-    if (!Packages.missing(needs.tools()).isEmpty()) {
-      throw Packages.notInstalled(needs.tools());
+    new Starter(daemon, terminal)
+        .check(
+            machine,
+            demo ? Preflight.needs(machine).and(Demo.needs()) : Preflight.needs(machine),
+            yes);
+  }
+
+  private void finishWorker(Machine machine, JsonObject ready) {
+    if (ready.string("trouble").isEmpty()) {
+      terminal.print(machine.name() + " is up, as a worker of " + ready.string("api") + ".");
+    } else {
+      terminal.note(ready.string("trouble"));
+      terminal.print(
+          machine.name()
+              + " is up with the pods that it had, and keeps trying to reach its server.");
     }
   }
 
-  private void ensureRunning(DaemonProcess daemon, boolean changed) throws IOException {
-    Optional<ProcessHandle> running = daemon.find();
-    if (running.isPresent()) {
-      if (!changed && daemon.isThisBuild(running.get())) {
-        return;
-      }
-      terminal.progress(
-          "Restarting "
-              + (changed ? "with the new options" : "on the new build")
-              + "; pods keep serving");
-      daemon.stop();
-    }
-    daemon.spawn(terminal::progress);
-  }
-
-  private void finish(Machine machine, String token) throws IOException {
+  private void finish(Machine machine, JsonObject ready) throws IOException {
+    String token = ready.string("token");
     Path adminFile = Kubeconfig.adminFile(machine.layout());
     // Loopback, so that the caller's login outlives a change of the machine's address.
     Kubeconfig local =
@@ -239,12 +244,14 @@ final class UpCommand implements Action {
             + " is up: the API is on port "
             + Ports.API
             + " of "
-            + machine.publicHost()
+            + ready.string("publicHost")
             + ", and the administrator's kubeconfig is "
             + adminFile
             + ".");
     if (demo) {
-      terminal.print(new Demo(local, token, terminal::progress).deploy(machine));
+      terminal.print(
+          new Demo(local, token, terminal::progress)
+              .deploy(ready.string("address"), ready.string("publicHost")));
     }
   }
 }

@@ -94,7 +94,7 @@ public final class Daemon {
     try {
       lifecycle.start(new ControlSocket(machine.layout(), this::answer));
       LOG.info("starting {} as {}", machine.name(), machine.role());
-      started.complete(lifecycle.start(new Parts(machine, IpAddress.ANY, Ports.API, progress)));
+      started.complete(lifecycle.start(parts(progress)));
       LOG.info("started");
     } catch (RuntimeException e) {
       LOG.error("the start failed", e);
@@ -103,6 +103,12 @@ public final class Daemon {
       lifecycle.close();
       throw problem;
     }
+  }
+
+  private Parts parts(Consumer<String> progress) {
+    return machine.role().isServer()
+        ? new ServerParts(machine, IpAddress.ANY, Ports.API, progress)
+        : new WorkerParts(machine, progress);
   }
 
   /// Answers as the control socket does, for a command that runs the daemon in its own process.

@@ -2,10 +2,19 @@ package kemudi.app.daemon;
 
 /// What a command may ask the running daemon.
 public enum Question {
-  /// Answered once everything on this machine answers, with a `token` for the registry.
+  /// Answered once everything on this machine answers, with its `address`. A server adds its
+  /// `publicHost` and a `token` for the registry; a worker adds its server's `api`, and any
+  /// `trouble` in reaching it.
   READY,
-  /// The cluster's `nodes` and counts of its `pods`.
+  /// The cluster's `nodes` and counts of its `pods` and its `api`, or a worker's `trouble` in
+  /// learning them.
   STATUS,
   /// The `text` of a kubeconfig for the user that the argument names, or for the administrator.
-  KUBECONFIG
+  KUBECONFIG,
+  /// A `token` for joining, good for the ISO 8601 duration in the argument.
+  TOKEN,
+  /// Each setting's value under its name.
+  SETTINGS,
+  /// Stores the argument's `NAME=VALUE`, and answers once this machine has applied it.
+  SET
 }

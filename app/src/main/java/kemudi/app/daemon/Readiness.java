@@ -12,8 +12,6 @@ import kemudi.model.lifecycle.Problem;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.object.Resource;
 import kemudi.model.object.ResourceType;
-import kemudi.node.NodeAgent;
-import org.jspecify.annotations.Nullable;
 
 /// Waits, by watching, for what `up` promises: that the next `kubectl run` works.
 final class Readiness {
@@ -27,14 +25,15 @@ final class Readiness {
     this.progress = progress;
   }
 
-  void await(@Nullable NodeAgent node, Duration patience) {
+  void awaitApi(Duration patience) {
     await(
         ServiceAccount.TYPE, new ObjectKey("default", "default"), _ -> Optional.empty(), patience);
-    if (node != null) {
-      await(Node.TYPE, ObjectKey.cluster(machine.name()), ClusterStatus::whyNotReady, patience);
-      if (!node.awaitNetwork(patience)) {
-        throw notReady("The pod network", patience, "its rules are not in");
-      }
+  }
+
+  void awaitNode(LocalNode node, Duration patience) {
+    await(Node.TYPE, ObjectKey.cluster(machine.name()), ClusterStatus::whyNotReady, patience);
+    if (!node.awaitNetwork(patience)) {
+      throw notReady("The pod network", patience, "its rules are not in");
     }
   }
 

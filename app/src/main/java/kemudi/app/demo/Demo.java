@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import kemudi.app.daemon.Awaiting;
 import kemudi.app.login.Kubeconfig;
-import kemudi.app.machine.Machine;
 import kemudi.model.api.apps.Deployment;
 import kemudi.model.api.core.Service;
 import kemudi.model.client.Call;
@@ -56,7 +55,7 @@ public final class Demo {
   }
 
   /// Returns the app's URL once it answers. It is safe to repeat.
-  public String deploy(Machine machine) throws IOException {
+  public String deploy(String address, String publicHost) throws IOException {
     try (EventLoops loops = new EventLoops();
         RegistryClient registry = RegistryClient.local(loops.vertx(), token);
         RemoteClient client =
@@ -93,9 +92,9 @@ public final class Demo {
       try (HttpCaller http =
           new HttpCaller(
               loops.vertx(), new io.vertx.core.http.HttpClientOptions().setConnectTimeout(500))) {
-        awaitAnswer(http, URI.create("http://" + machine.address() + ":" + port + "/"));
+        awaitAnswer(http, URI.create("http://" + address + ":" + port + "/"));
       }
-      return "http://" + machine.publicHost() + ":" + port;
+      return "http://" + publicHost + ":" + port;
     }
   }
 

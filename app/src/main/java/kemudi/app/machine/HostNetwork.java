@@ -1,7 +1,10 @@
 package kemudi.app.machine;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.DatagramSocket;
 import java.net.Inet4Address;
+import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
 import java.nio.file.Files;
@@ -15,6 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import kemudi.model.net.Cidr;
 import kemudi.model.net.IpAddress;
+import kemudi.model.net.Ports;
 
 /// What the kernel says of this machine's name, addresses and routes. It needs no program and no
 /// DNS.
@@ -36,7 +40,7 @@ public final class HostNetwork {
   }
 
   /// The networks that this machine is on or has a route to, in any routing table.
-  static List<Cidr> routes() {
+  public static List<Cidr> routes() {
     return routes(lines("/proc/net/fib_trie"));
   }
 
@@ -57,6 +61,28 @@ public final class HostNetwork {
 
   /// The address of the link with the default route, else of the first that leads anywhere.
   static Optional<IpAddress> mainAddress() {
+    return outerAddresses().stream().findFirst();
+  }
+
+  /// The address that the kernel would send from to a host, if it has a route there. Nothing is
+  /// sent.
+  public static Optional<IpAddress> addressToward(String host) {
+    try (DatagramSocket socket = new DatagramSocket()) {
+      for (InetAddress target : InetAddress.getAllByName(host)) {
+        if (target instanceof Inet4Address) {
+          socket.connect(target, Ports.API);
+          return Optional.of(IpAddress.of(socket.getLocalAddress()))
+              .filter(own -> !own.isV6() && !own.equals(IpAddress.ANY));
+        }
+      }
+    } catch (IOException | UncheckedIOException _) {
+      // The name is unknown, or there is no route.
+    }
+    return Optional.empty();
+  }
+
+  /// The addresses that may lead to other machines, those of the default route's link first.
+  public static List<IpAddress> outerAddresses() {
     String preferred = defaultLink(lines("/proc/net/route")).orElse("");
     return links().stream()
         .filter(
@@ -73,7 +99,7 @@ public final class HostNetwork {
                     && !address.isLoopbackAddress()
                     && !address.isLinkLocalAddress())
         .map(IpAddress::of)
-        .findFirst();
+        .toList();
   }
 
   static Optional<String> defaultLink(List<String> table) {

@@ -9,22 +9,15 @@ import kemudi.model.net.IpAddress;
 ///
 /// @param layout with the data folder that was chosen
 /// @param nodeIp empty to find the address anew at each start
-/// @param publicAddress the name or address at which people reach it from outside
 public record Machine(
     Role role,
     String name,
     Layout layout,
     ClusterNetwork network,
     Optional<IpAddress> nodeIp,
-    Optional<String> publicAddress,
     NodeChoices node) {
-  /// Where other machines reach this one now.
+  /// The chosen address, else that of the default route. A daemon knows better once it has peers.
   public IpAddress address() {
     return nodeIp.or(HostNetwork::mainAddress).orElse(IpAddress.LOOPBACK);
-  }
-
-  /// The host to put in a URL for people.
-  public String publicHost() {
-    return publicAddress.orElseGet(() -> address().toString());
   }
 }

@@ -68,6 +68,20 @@ public final class MachineFiles {
     return MachinePlanner.again(request, known.get());
   }
 
+  /// The machine that a `join` leads to. It reads the host and changes nothing.
+  public Machine planWorker(Request request) {
+    Optional<Machine> known = find();
+    if (known.filter(machine -> machine.role().isServer()).isPresent()) {
+      throw new Problem(
+          "already-a-server",
+          "This machine is the server of a cluster of its own",
+          "Run `join` on the other machine, or delete this one's cluster first with `kemudi reset --yes`.");
+    }
+    return known
+        .map(machine -> MachinePlanner.again(request, machine))
+        .orElseGet(() -> MachinePlanner.worker(request, layout(), HostNetwork.hostName()));
+  }
+
   /// `reset` deletes the whole data folder, so it must not be one that holds anything else.
   private static void requireUnused(Layout layout) {
     if (hasContent(layout.data())) {
@@ -111,7 +125,6 @@ public final class MachineFiles {
         JsonObject.of("role", machine.role().toString())
             .with("name", machine.name())
             .with("nodeIp", machine.nodeIp().map(IpAddress::toString).orElse(""))
-            .with("publicAddress", machine.publicAddress().orElse(""))
             .with("config", ConfigFile.toJson(machine.network(), machine.node())));
     write(pointer(), JsonObject.of("data", layout.data().toString()));
     return true;
@@ -153,7 +166,6 @@ public final class MachineFiles {
             config.serviceRange().orElseThrow(),
             config.domain().orElseThrow()),
         IpAddress.tryParse(json.string("nodeIp")),
-        Optional.of(json.string("publicAddress")).filter(address -> !address.isEmpty()),
         config.node());
   }
 

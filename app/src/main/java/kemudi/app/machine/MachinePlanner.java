@@ -46,8 +46,59 @@ public final class MachinePlanner {
         layout,
         network,
         request.nodeIp(),
-        request.publicAddress(),
         config.node());
+  }
+
+  /// A machine that is about to join. Its ranges stand in until [#joined] has the cluster's.
+  static Machine worker(Request request, Layout layout, String hostName) {
+    return new Machine(
+        Role.WORKER,
+        nodeName(request.name().orElse(hostName.toLowerCase(Locale.ROOT))),
+        layout,
+        ClusterNetwork.DEFAULT,
+        request.nodeIp(),
+        request.config().node());
+  }
+
+  /// A worker with its cluster's ranges. `routes` are the ranges that it already reaches.
+  public static Machine joined(
+      Machine worker, Request request, ClusterNetwork network, List<Cidr> routes) {
+    Config config = request.config();
+    ClusterNetwork asked =
+        new ClusterNetwork(
+            config.podRange().orElse(network.pods()),
+            config.serviceRange().orElse(network.services()),
+            config.domain().orElse(network.domain()));
+    if (!asked.equals(network)) {
+      throw new Problem(
+          "bad-config",
+          "The config file's podRange, serviceRange or clusterDomain differs from the cluster's, which are "
+              + network.pods()
+              + ", "
+              + network.services()
+              + " and "
+              + network.domain(),
+          "Take them out of the file: a worker gets them from its server.");
+    }
+    for (Cidr range : List.of(network.pods(), network.services())) {
+      // A wider route does no harm, since ours take precedence.
+      Optional<Cidr> clash =
+          routes.stream()
+              .filter(route -> range.overlaps(route) && route.size() <= range.size())
+              .findFirst();
+      if (clash.isPresent()) {
+        throw new Problem(
+            "range-overlaps",
+            "The cluster's range "
+                + range
+                + " overlaps "
+                + clash.get()
+                + ", which is in use on this machine",
+            "Remove that route or address, or start the cluster anew with other ranges in a file for --config.");
+      }
+    }
+    return new Machine(
+        worker.role(), worker.name(), worker.layout(), network, worker.nodeIp(), worker.node());
   }
 
   /// A machine that has started before. What cannot change any more is refused, not ignored.
@@ -86,7 +137,6 @@ public final class MachinePlanner {
         known.layout(),
         known.network(),
         request.nodeIp().or(known::nodeIp),
-        request.publicAddress().or(known::publicAddress),
         new NodeChoices(
             had.labels(),
             had.taints(),

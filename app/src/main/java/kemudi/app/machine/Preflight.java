@@ -3,6 +3,8 @@ package kemudi.app.machine;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -39,16 +41,16 @@ public final class Preflight {
 
   /// The programs and ports that a machine's role calls for.
   public static Needs needs(Machine machine) {
-    Needs server =
+    Needs daemon =
         new Needs(
             List.of(Needs.Tool.of("util-linux", "setsid")),
-            List.of(new Needs.Port(Ports.API, "the API")));
+            machine.role().isServer() ? List.of(new Needs.Port(Ports.API, "the API")) : List.of());
     if (!machine.role().runsPods()) {
-      return server;
+      return daemon;
     }
     boolean ownRuntime = machine.node().runtimeSocket().isEmpty();
     Needs node = NodeAgent.needs();
-    return server.and(
+    return daemon.and(
         new Needs(
             node.tools().stream()
                 .filter(
@@ -100,11 +102,20 @@ public final class Preflight {
       NodeAgent.checkKernel();
     }
     Optional<Path> socket = machine.node().runtimeSocket();
-    if (socket.isPresent() && !Files.exists(socket.get())) {
+    if (socket.isPresent() && !answers(socket.get())) {
       throw new Problem(
           "runtime-missing",
-          "There is no runtime socket at " + socket.get(),
+          (Files.exists(socket.get()) ? "No runtime listens at " : "There is no runtime socket at ")
+              + socket.get(),
           "Start that runtime, or mend runtimeSocket in the config file.");
+    }
+  }
+
+  private static boolean answers(Path socket) {
+    try (var _ = SocketChannel.open(UnixDomainSocketAddress.of(socket))) {
+      return true;
+    } catch (IOException _) {
+      return false;
     }
   }
 

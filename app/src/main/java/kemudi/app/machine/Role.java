@@ -5,7 +5,8 @@ import java.util.Arrays;
 /// What a machine does in its cluster.
 public enum Role {
   SERVER("server"),
-  SERVER_WITHOUT_NODE("server-without-node");
+  SERVER_WITHOUT_NODE("server-without-node"),
+  WORKER("worker");
 
   private final String word;
 
@@ -18,6 +19,10 @@ public enum Role {
         .filter(role -> role.word.equals(word))
         .findFirst()
         .orElseThrow(() -> new IllegalArgumentException("\"" + word + "\" is no role"));
+  }
+
+  public boolean isServer() {
+    return this != WORKER;
   }
 
   public boolean runsPods() {

@@ -11,6 +11,7 @@ import kemudi.app.cli.Kemudi;
 import kemudi.app.cli.Terminal;
 import kemudi.app.daemon.Parts;
 import kemudi.app.daemon.Question;
+import kemudi.app.daemon.ServerParts;
 import kemudi.app.login.Home;
 import kemudi.app.login.Kubeconfig;
 import kemudi.app.login.Logins;
@@ -55,13 +56,13 @@ public final class TrainingRun {
                 Optional.of("training"),
                 Optional.of(IpAddress.LOOPBACK),
                 Optional.empty(),
-                Optional.empty(),
                 Config.NONE));
     Preflight.check(machine);
     Preflight.checkPorts(List.of(new Needs.Port(0, "nothing")));
     files.save(machine);
     Program.of("true").output();
-    try (Parts parts = new Parts(files.find().orElseThrow(), IpAddress.LOOPBACK, 0, _ -> {})) {
+    try (Parts parts =
+        new ServerParts(files.find().orElseThrow(), IpAddress.LOOPBACK, 0, _ -> {})) {
       parts.start();
       parts.answer(Question.READY, "", _ -> {});
       Kubeconfig admin = Kubeconfig.read(Kubeconfig.adminFile(layout));

@@ -34,7 +34,6 @@ class MachineFilesTest {
                 false,
                 Optional.of("box"),
                 IpAddress.tryParse("192.0.2.1"),
-                Optional.of("a.test"),
                 Optional.ofNullable(dataFolder).map(folder::resolve),
                 config));
   }

@@ -22,7 +22,6 @@ class MachinePlannerTest {
         Optional.ofNullable(name),
         Optional.empty(),
         Optional.empty(),
-        Optional.empty(),
         ConfigFile.fromJson(YamlReader.readObject(config)));
   }
 
@@ -43,7 +42,6 @@ class MachinePlannerTest {
                 "box.example",
                 Layout.SYSTEM,
                 ClusterNetwork.DEFAULT,
-                Optional.empty(),
                 Optional.empty(),
                 NodeChoices.NONE));
   }

@@ -18,6 +18,18 @@ public record Cluster(Testnet testnet) {
     return cluster;
   }
 
+  /// Makes a host a worker, with these options for `join`, and returns it once it is Ready.
+  public Host join(Host host, String... options) {
+    host.kemudi(
+            Stream.concat(Stream.of("join", token()), Stream.of(options)).toArray(String[]::new))
+        .output();
+    return host;
+  }
+
+  public String token() {
+    return server().kemudi("token").output();
+  }
+
   public Host server() {
     return testnet.host(1);
   }

@@ -26,6 +26,7 @@ public final class Clusters
   private enum Hosts {
     OWN,
     SHARED_CLUSTER,
+    SHARED_TRIO,
     SHARED_API
   }
 
@@ -44,7 +45,7 @@ public final class Clusters
 
   @Override
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
-    return List.of(Kubectl.class, Cluster.class, Testnet.class)
+    return List.of(Kubectl.class, Cluster.class, Trio.class, Testnet.class)
         .contains(parameter.getParameter().getType());
   }
 
@@ -58,6 +59,11 @@ public final class Clusters
         OTHER_CLUSTER.isEmpty(), "it needs hosts of its own, and E2E_KUBECONFIG is set");
     if (type == Testnet.class) {
       return hosts(context.getStore(OURS), Hosts.OWN, 2);
+    }
+    if (type == Trio.class) {
+      Testnet hosts = hosts(shared(context), Hosts.SHARED_TRIO, 4);
+      return shared(context)
+          .computeIfAbsent(Trio.class, _ -> startOn(hosts, () -> Trio.start(hosts)));
     }
     Testnet hosts = hosts(shared(context), Hosts.SHARED_CLUSTER, 1);
     return shared(context)
@@ -116,7 +122,7 @@ public final class Clusters
       List<Hosts> used =
           store.get(Hosts.OWN) != null
               ? List.of(Hosts.OWN)
-              : List.of(Hosts.SHARED_CLUSTER, Hosts.SHARED_API);
+              : List.of(Hosts.SHARED_CLUSTER, Hosts.SHARED_TRIO, Hosts.SHARED_API);
       used.stream()
           .map(key -> store.get(key, Testnet.class))
           .filter(Objects::nonNull)

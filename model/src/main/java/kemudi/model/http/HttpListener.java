@@ -85,6 +85,22 @@ public final class HttpListener implements Component {
     server.connectionHandler(action::accept);
   }
 
+  /// Has a [#secure] listener show another certificate to new connections.
+  public void show(Identity identity) {
+    try {
+      Futures.await(
+          server.updateSSLOptions(
+              options.getSslOptions().copy().setKeyCertOptions(Tls.keys(identity))),
+          Duration.ofSeconds(30));
+    } catch (IOException e) {
+      throw new Problem(
+          "cannot-listen",
+          "Cannot change the certificate of " + name + ": " + e.getMessage(),
+          "Run `kemudi stop` and `kemudi up`.",
+          e);
+    }
+  }
+
   /// The port in use, once started.
   public int port() {
     return server.actualPort();

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.PrivateKey;
+import java.security.PublicKey;
 import java.security.SecureRandom;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -92,12 +93,25 @@ public final class CertificateAuthority {
 
   /// A new key and a certificate with which to call servers.
   public Identity client(Subject subject) {
-    return identity(subject, List.of(), KeyPurposeId.id_kp_clientAuth);
+    KeyPair keys = Pem.newKeyPair();
+    return new Identity(certifyClient(subject, keys.getPublic()), Pem.of(keys.getPrivate()), pem);
   }
 
   /// A new key and a certificate with which to serve these names and addresses.
   public Identity server(Subject subject, Collection<String> hosts) {
-    return identity(subject, hosts, KeyPurposeId.id_kp_serverAuth);
+    KeyPair keys = Pem.newKeyPair();
+    return new Identity(
+        certifyServer(subject, keys.getPublic(), hosts), Pem.of(keys.getPrivate()), pem);
+  }
+
+  /// Like [#client] for a key that stays with its owner. Returns the certificate as PEM text.
+  public String certifyClient(Subject subject, PublicKey key) {
+    return leaf(subject, key, List.of(), KeyPurposeId.id_kp_clientAuth);
+  }
+
+  /// Like [#server] for a key that stays with its owner. Returns the certificate as PEM text.
+  public String certifyServer(Subject subject, PublicKey key, Collection<String> hosts) {
+    return leaf(subject, key, hosts, KeyPurposeId.id_kp_serverAuth);
   }
 
   /// Certifies someone else's key, and returns the certificate as PEM text.
@@ -118,8 +132,8 @@ public final class CertificateAuthority {
     }
   }
 
-  private Identity identity(Subject subject, Collection<String> hosts, KeyPurposeId purpose) {
-    KeyPair keys = Pem.newKeyPair();
+  private String leaf(
+      Subject subject, PublicKey key, Collection<String> hosts, KeyPurposeId purpose) {
     GeneralName[] names =
         hosts.stream()
             .distinct()
@@ -139,16 +153,13 @@ public final class CertificateAuthority {
             draft.addExtension(Extension.subjectAlternativeName, false, new GeneralNames(names));
           }
         };
-    return new Identity(
-        sign(subject.name(), publicPart(keys), LEAF_LIFE, extensions),
-        Pem.of(keys.getPrivate()),
-        pem);
+    return sign(subject.name(), publicPart(key), LEAF_LIFE, extensions);
   }
 
   private static String newBundle(String name, Instant now) {
     KeyPair keys = Pem.newKeyPair();
     X500Name self = Subject.of(name).name();
-    X509v3CertificateBuilder draft = draft(self, self, publicPart(keys), now, OWN_LIFE);
+    X509v3CertificateBuilder draft = draft(self, self, publicPart(keys.getPublic()), now, OWN_LIFE);
     try {
       draft.addExtension(Extension.basicConstraints, true, new BasicConstraints(true));
       draft.addExtension(
@@ -163,8 +174,8 @@ public final class CertificateAuthority {
     }
   }
 
-  private static SubjectPublicKeyInfo publicPart(KeyPair keys) {
-    return SubjectPublicKeyInfo.getInstance(keys.getPublic().getEncoded());
+  private static SubjectPublicKeyInfo publicPart(PublicKey key) {
+    return SubjectPublicKeyInfo.getInstance(key.getEncoded());
   }
 
   private static X509v3CertificateBuilder draft(

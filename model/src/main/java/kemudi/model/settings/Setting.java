@@ -1,9 +1,12 @@
 package kemudi.model.settings;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import kemudi.model.net.IpAddress;
 import kemudi.model.net.PortRange;
+import kemudi.model.value.NameRule;
 
 /// One cluster setting. Every setting is a constant here and an item of [#ALL].
 ///
@@ -53,14 +56,32 @@ public record Setting<T>(
           "Names that pods resolve to fixed addresses, as nas.home=192.168.1.9,db=10.0.0.5.",
           FixedHost::parseAll);
 
+  public static final Setting<Optional<String>> PUBLIC_ADDRESS =
+      new Setting<>(
+          "public-address",
+          "",
+          "The server's name or address in front of NAT, for certificates, tokens, kubeconfigs and printed URLs.",
+          Setting::host);
+
   public static final List<Setting<?>> ALL =
       List.of(
+          PUBLIC_ADDRESS,
           NODE_PORT_RANGE,
           POD_NETWORK,
           LOAD_BALANCER,
           LOST_NODE_SECONDS,
           DNS_STUB_DOMAINS,
           DNS_HOSTS);
+
+  private static Optional<String> host(String text) {
+    String host = text.strip().toLowerCase(Locale.ROOT);
+    boolean isName = NameRule.DNS_SUBDOMAIN.accepts(host) && !host.matches("(.*\\.)?[0-9]+");
+    if (!host.isEmpty() && !isName && IpAddress.tryParseV4(host).isEmpty()) {
+      throw new IllegalArgumentException(
+          "\"" + text + "\" is neither a host name nor an IPv4 address");
+    }
+    return Optional.of(host).filter(given -> !given.isEmpty());
+  }
 
   private static int seconds(String text) {
     if (!text.strip().matches("[0-9]{1,4}s?")) {

@@ -3,6 +3,7 @@ package kemudi.server.controllers;
 import java.util.List;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.lifecycle.Lifecycle;
+import kemudi.model.net.IpAddress;
 import kemudi.server.context.ServerContext;
 import kemudi.server.controllers.addresses.AddressPublisher;
 import kemudi.server.controllers.balancers.LoadBalancerController;
@@ -33,14 +34,16 @@ import kemudi.server.controllers.volumes.VolumeProtection;
 
 /// Every built-in controller. A new one is a class and a line in the list.
 public final class Controllers implements Component {
+  private final Bootstrap bootstrap;
   private final List<Component> controllers;
   private final Lifecycle running = new Lifecycle();
 
   public Controllers(ServerContext context, ServedKinds kinds) {
     ObjectGraph graph = new ObjectGraph(context.client(), kinds);
+    bootstrap = new Bootstrap(context, kinds.types());
     controllers =
         List.of(
-            new Bootstrap(context, kinds.types()),
+            bootstrap,
             new NamespaceFurnisher(context),
             new PodRangeAllocator(context),
             new NodeMonitor(context),
@@ -72,6 +75,11 @@ public final class Controllers implements Component {
   @Override
   public void start() {
     controllers.forEach(running::start);
+  }
+
+  /// Points Service `default/kubernetes` at a new address.
+  public void moveApi(IpAddress address) {
+    bootstrap.moveApi(address);
   }
 
   @Override

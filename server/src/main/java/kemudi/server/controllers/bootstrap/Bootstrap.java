@@ -5,6 +5,7 @@ import kemudi.model.client.ApiException;
 import kemudi.model.control.Next;
 import kemudi.model.control.WorkQueue;
 import kemudi.model.lifecycle.Component;
+import kemudi.model.net.IpAddress;
 import kemudi.model.object.ResourceType;
 import kemudi.server.context.ServerContext;
 import kemudi.server.controllers.ownership.Batches;
@@ -18,10 +19,15 @@ public final class Bootstrap implements Component {
   private final ServerContext context;
   private final List<ResourceType<?>> served;
   private final WorkQueue<Fixture<?>> queue;
+  private final List<Fixture<?>> apiBackends;
+  private volatile IpAddress address;
+  private boolean keepsApiBackends;
 
   public Bootstrap(ServerContext context, List<ResourceType<?>> served) {
     this.served = served;
     this.context = context;
+    address = context.config().address();
+    apiBackends = ClusterFixtures.apiBackends(() -> address, context.config().port());
     queue = new WorkQueue<>("bootstrap", context.timers());
   }
 
@@ -37,12 +43,28 @@ public final class Bootstrap implements Component {
               .toList(),
           this::establish);
     }
+    moveApi(address);
     queue.serve(
         1,
         fixture -> {
           fixture.ensure(context.client());
           return Next.DONE;
         });
+  }
+
+  /// Points the API's Service at an address.
+  public synchronized void moveApi(IpAddress now) {
+    // No pod could reach a server on loopback, and the API refuses such an endpoint.
+    if (now.isLoopback()) {
+      return;
+    }
+    address = now;
+    if (keepsApiBackends) {
+      apiBackends.forEach(queue::add);
+    } else {
+      keepsApiBackends = true;
+      Batches.atOnce(apiBackends, this::establish);
+    }
   }
 
   /// A refusal, such as that of a webhook whose pod is not up yet, must not keep the server from

@@ -3,6 +3,7 @@ package kemudi.server.controllers.bootstrap;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import kemudi.model.api.core.EndpointAddress;
 import kemudi.model.api.core.EndpointPort;
@@ -17,6 +18,7 @@ import kemudi.model.api.discovery.EndpointSlice;
 import kemudi.model.api.networking.ServiceCIDR;
 import kemudi.model.api.scheduling.PriorityClass;
 import kemudi.model.net.ClusterNetwork;
+import kemudi.model.net.IpAddress;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.value.IntOrString;
 import kemudi.model.workload.StatusConditions;
@@ -59,14 +61,12 @@ final class ClusterFixtures {
   }
 
   static List<Fixture<?>> services(ServerConfig config) {
-    List<Fixture<?>> fixtures =
-        new ArrayList<>(List.of(apiService(config), dnsService(config.network())));
-    // No pod could reach a server on loopback, and the API refuses such an endpoint.
-    if (!config.address().inet().isLoopbackAddress()) {
-      fixtures.add(apiEndpoints(config));
-      fixtures.add(apiSlice(config));
-    }
-    return fixtures;
+    return List.of(apiService(config), dnsService(config.network()));
+  }
+
+  /// Where the API's Service leads, wherever that is at the time.
+  static List<Fixture<?>> apiBackends(Supplier<IpAddress> address, int port) {
+    return List.of(apiEndpoints(address, port), apiSlice(address, port));
   }
 
   private static Fixture<PriorityClass> priority(String name, int value, String description) {
@@ -110,40 +110,41 @@ final class ClusterFixtures {
                         .addToPorts(port("dns-tcp", "TCP", 53, 53))));
   }
 
-  private static Fixture<Endpoints> apiEndpoints(ServerConfig config) {
-    EndpointSubset subset =
-        EndpointSubset.EMPTY
-            .addToAddresses(EndpointAddress.EMPTY.withIp(config.address().toString()))
-            .addToPorts(
-                EndpointPort.EMPTY.withName("https").withProtocol("TCP").withPort(config.port()));
+  private static Fixture<Endpoints> apiEndpoints(Supplier<IpAddress> address, int port) {
+    Supplier<EndpointSubset> subset =
+        () ->
+            EndpointSubset.EMPTY
+                .addToAddresses(EndpointAddress.EMPTY.withIp(address.get().toString()))
+                .addToPorts(
+                    EndpointPort.EMPTY.withName("https").withProtocol("TCP").withPort(port));
     UnaryOperator<Endpoints> fill =
         endpoints ->
             endpoints
-                .withSubsets(List.of(subset))
+                .withSubsets(List.of(subset.get()))
                 .editMetadata(
                     metadata ->
                         metadata.putInLabels("endpointslice.kubernetes.io/skip-mirror", "true"));
     return new Fixture<>(fill.apply(Endpoints.TYPE.named(API)), fill);
   }
 
-  private static Fixture<EndpointSlice> apiSlice(ServerConfig config) {
+  private static Fixture<EndpointSlice> apiSlice(Supplier<IpAddress> address, int port) {
     UnaryOperator<EndpointSlice> fill =
         slice ->
             slice
                 .editMetadata(
                     metadata -> metadata.putInLabels("kubernetes.io/service-name", API.name()))
-                .withAddressType(config.address().isV6() ? "IPv6" : "IPv4")
+                .withAddressType(address.get().isV6() ? "IPv6" : "IPv4")
                 .withEndpoints(
                     List.of(
                         Endpoint.EMPTY
-                            .addToAddresses(config.address().toString())
+                            .addToAddresses(address.get().toString())
                             .withConditions(EndpointConditions.EMPTY.withReady(true))))
                 .withPorts(
                     List.of(
                         kemudi.model.api.discovery.EndpointPort.EMPTY
                             .withName("https")
                             .withProtocol("TCP")
-                            .withPort(config.port())));
+                            .withPort(port)));
     return new Fixture<>(fill.apply(EndpointSlice.TYPE.named(API)), fill);
   }
 

@@ -1,0 +1,152 @@
+package kemudi.app.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import kemudi.app.daemon.DaemonProcess;
+import kemudi.app.daemon.Question;
+import kemudi.app.machine.MachineFiles;
+import kemudi.app.machine.Preflight;
+import kemudi.model.json.JsonArray;
+import kemudi.model.json.JsonObject;
+import kemudi.model.lifecycle.Problem;
+import kemudi.model.settings.Setting;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "config",
+    header = "Show or change the cluster's settings.",
+    customSynopsis = {
+      "kemudi config list [-o json]",
+      "       kemudi config get NAME [-o json]",
+      "       kemudi config set NAME VALUE [-o json]"
+    },
+    description = {
+      "A setting is stored in the cluster and applies at once, on every node. Set it on the server.",
+      ""
+    },
+    footer = {"", "Example:", "  sudo kemudi config set service-node-port-range 8000-32767"})
+final class ConfigCommand implements Action {
+  @Parameters(hidden = true)
+  List<String> words = new ArrayList<>();
+
+  @Mixin Output output = new Output();
+
+  private final MachineFiles files;
+  private final Terminal terminal;
+
+  ConfigCommand(MachineFiles files, Terminal terminal) {
+    this.files = files;
+    this.terminal = terminal;
+  }
+
+  @Spec @Nullable CommandSpec spec;
+
+  @Override
+  public void run() throws IOException {
+    switch (words.isEmpty() ? "" : words.getFirst() + "/" + (words.size() - 1)) {
+      case "list/0" -> list();
+      case "get/1" -> get(setting(words.get(1)));
+      case "set/2" -> set(setting(words.get(1)), words.get(2).strip());
+      default ->
+          throw new ParameterException(
+              requireNonNull(spec).commandLine(),
+              "`kemudi config` takes `list`, `get NAME` or `set NAME VALUE`");
+    }
+  }
+
+  private void list() throws IOException {
+    JsonObject values = ask(Question.SETTINGS, "");
+    if (output.isJson()) {
+      terminal.print(
+          JsonObject.of(
+                  "settings",
+                  JsonArray.from(
+                      Setting.ALL, setting -> described(setting, values.string(setting.name()))))
+              .toString());
+    } else {
+      terminal.table(
+          Stream.concat(
+                  Stream.of(List.of("NAME", "VALUE", "MEANING")),
+                  Setting.ALL.stream()
+                      .map(
+                          setting ->
+                              List.of(
+                                  setting.name(),
+                                  shown(values.string(setting.name())),
+                                  setting.description())))
+              .toList());
+    }
+  }
+
+  private void get(Setting<?> setting) throws IOException {
+    String value = ask(Question.SETTINGS, "").string(setting.name());
+    terminal.print(output.isJson() ? described(setting, value).toString() : value);
+  }
+
+  private void set(Setting<?> setting, String value) throws IOException {
+    try {
+      var _ = setting.parser().apply(value);
+    } catch (IllegalArgumentException e) {
+      throw new Problem(
+          "bad-setting",
+          "Cannot set " + setting.name() + ": " + e.getMessage(),
+          "It is unchanged; its default is " + shown(setting.fallback()) + ".",
+          e);
+    }
+    JsonArray outside = ask(Question.SET, setting.name() + "=" + value).array("outside");
+    if (output.isJson()) {
+      terminal.print(described(setting, value).with("outside", outside).toString());
+      return;
+    }
+    terminal.print(setting.name() + " is now " + shown(value) + ".");
+    if (!outside.isEmpty()) {
+      terminal.print("These Services keep their node ports, which are outside it:");
+      terminal.table(
+          outside.objects().stream()
+              .map(
+                  each ->
+                      List.of(
+                          "  " + each.string("service"), Long.toString(each.integer("nodePort"))))
+              .toList());
+    }
+  }
+
+  private JsonObject ask(Question question, String argument) throws IOException {
+    Preflight.requireRoot("config");
+    return new DaemonProcess(files.layout()).ask(question, argument, terminal::progress);
+  }
+
+  private static Setting<?> setting(String name) {
+    return Setting.named(name)
+        .orElseThrow(
+            () ->
+                new Problem(
+                    "unknown-setting",
+                    "There is no setting \"" + name + "\"",
+                    "There are "
+                        + Setting.ALL.stream().map(Setting::name).collect(Collectors.joining(", "))
+                        + "."));
+  }
+
+  private static JsonObject described(Setting<?> setting, String value) {
+    return JsonObject.of("name", setting.name())
+        .with("value", value)
+        .with("default", setting.fallback())
+        .with("description", setting.description());
+  }
+
+  private static String shown(String value) {
+    return value.isEmpty() ? "\"\"" : value;
+  }
+}

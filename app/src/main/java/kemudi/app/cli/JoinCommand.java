@@ -1,0 +1,139 @@
+package kemudi.app.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import kemudi.app.daemon.DaemonProcess;
+import kemudi.app.daemon.Question;
+import kemudi.app.join.Joining;
+import kemudi.app.join.Membership;
+import kemudi.app.machine.Config;
+import kemudi.app.machine.ConfigFile;
+import kemudi.app.machine.HostNetwork;
+import kemudi.app.machine.Machine;
+import kemudi.app.machine.MachineFiles;
+import kemudi.app.machine.MachinePlanner;
+import kemudi.app.machine.Preflight;
+import kemudi.app.machine.Request;
+import kemudi.model.http.EventLoops;
+import kemudi.model.join.JoinToken;
+import kemudi.model.json.JsonObject;
+import kemudi.model.lifecycle.Problem;
+import kemudi.model.net.ClusterNetwork;
+import kemudi.model.net.IpAddress;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "join",
+    sortOptions = false,
+    sortSynopsis = false,
+    header = "Make this machine a node of a cluster, and return once it is Ready.",
+    description = {
+      "If it cannot join, it says why and changes nothing. On a machine that has joined, it brings the server's addresses up to date, or joins anew if the node has been deleted.",
+      ""
+    },
+    footer = {
+      "",
+      "A file for --config may have the keys labels, taints, reserved and runtimeSocket: see `kemudi up --help`."
+    })
+final class JoinCommand implements Action {
+  @Parameters(paramLabel = "TOKEN", description = "What `kemudi token` printed on the server.")
+  String token = "";
+
+  @Option(
+      names = "--node-name",
+      paramLabel = "N",
+      description = "The node's name. Default: the host name.")
+  @Nullable String nodeName;
+
+  @Option(
+      names = "--node-ip",
+      paramLabel = "IP",
+      description =
+          "Where other machines reach this one. Default: the address from which it reaches the server.")
+  @Nullable IpAddress nodeIp;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "What must be chosen before the first start: see below.")
+  @Nullable Path config;
+
+  @Option(
+      names = {"-y", "--yes"},
+      description = "Install missing Debian packages without asking.")
+  boolean yes;
+
+  private final MachineFiles files;
+  private final Terminal terminal;
+
+  JoinCommand(MachineFiles files, Terminal terminal) {
+    this.files = files;
+    this.terminal = terminal;
+  }
+
+  @Override
+  public void run() throws IOException {
+    JoinToken parsed = JoinToken.parse(token);
+    Request request =
+        new Request(
+            false,
+            Optional.ofNullable(nodeName),
+            Optional.ofNullable(nodeIp),
+            Optional.empty(),
+            config == null ? Config.NONE : ConfigFile.read(config));
+    Preflight.requireRoot("join");
+    Optional<Machine> known = files.find();
+    Machine machine = files.planWorker(request);
+    Preflight.check(machine);
+    DaemonProcess daemon = new DaemonProcess(machine.layout());
+    Starter starter = new Starter(daemon, terminal);
+    try (EventLoops loops = new EventLoops();
+        Joining joining = new Joining(loops.vertx(), parsed, InstantSource.system())) {
+      Optional<Membership> resumed = known.isPresent() ? joining.resume(machine) : Optional.empty();
+      if (resumed.isEmpty()) {
+        ClusterNetwork network = joining.trial(machine);
+        machine =
+            MachinePlanner.joined(
+                machine, request, network, known.isPresent() ? List.of() : HostNetwork.routes());
+      }
+      starter.check(machine, Preflight.needs(machine), yes);
+      try (var _ = daemon.takeTurn(terminal::progress)) {
+        if (!files.find().equals(known)) {
+          throw new Problem(
+              "changed-meanwhile",
+              "Another kemudi command has set this machine up meanwhile",
+              "See `kemudi status`.");
+        }
+        Membership membership = resumed.isPresent() ? resumed.get() : joining.complete(machine);
+        boolean news = resumed.isEmpty() || !membership.equals(Membership.read(machine.layout()));
+        if (news) {
+          daemon.stop(); // or it might write its own membership over this one
+          membership.save(machine.layout());
+        }
+        starter.ensureRunning(files.save(machine));
+        JsonObject ready = daemon.ask(Question.READY, "", terminal::progress);
+        if (!ready.string("trouble").isEmpty()) {
+          throw new Problem(
+              "not-ready",
+              machine.name() + " has joined, but is not Ready; its daemon keeps trying",
+              ready.string("trouble"));
+        }
+        terminal.print(
+            machine.name()
+                + " has joined the cluster at "
+                + ready.string("api")
+                + ", and is Ready at "
+                + ready.string("address")
+                + ".");
+      }
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package kemudi.app.cli;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import kemudi.app.daemon.DaemonProcess;
+import kemudi.app.machine.Machine;
+import kemudi.app.machine.Packages;
+import kemudi.app.machine.Preflight;
+import kemudi.node.context.Needs;
+
+/// What `up` and `join` do alike to get a daemon running.
+final class Starter {
+  private final DaemonProcess daemon;
+  private final Terminal terminal;
+
+  Starter(DaemonProcess daemon, Terminal terminal) {
+    this.daemon = daemon;
+    this.terminal = terminal;
+  }
+
+  /// Everything that can be known to fail, and last the one check that may change the machine.
+  void check(Machine machine, Needs needs, boolean mayInstall) throws IOException {
+    Preflight.check(machine);
+
+    if (daemon.find().isEmpty()) {
+      Preflight.checkPorts(needs.ports());
+    }
+    List<String> missing = Packages.missing(needs.tools());
+    if (!missing.isEmpty()
+        && Packages.canInstall()
+        && (mayInstall
+            || terminal.confirm("Install " + String.join(", ", missing) + " with apt-get?"))) {
+      terminal.progress("Installing " + String.join(", ", missing));
+      Packages.install(missing);
+    }
+    if (!Packages.missing(needs.tools()).isEmpty()) {
+      throw Packages.notInstalled(needs.tools());
+    }
+  }
+
+  void ensureRunning(boolean changed) throws IOException {
+    Optional<ProcessHandle> running = daemon.find();
+    if (running.isPresent()) {
+      if (!changed && daemon.isThisBuild(running.get())) {
+        return;
+      }
+      terminal.progress(
+          "Restarting "
+              + (changed ? "with the new options" : "on the new build")
+              + "; pods keep serving");
+      daemon.stop();
+    }
+    daemon.spawn(terminal::progress);
+  }
+}

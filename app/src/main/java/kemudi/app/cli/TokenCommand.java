@@ -1,0 +1,81 @@
+package kemudi.app.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import kemudi.app.daemon.DaemonProcess;
+import kemudi.app.daemon.Question;
+import kemudi.app.machine.MachineFiles;
+import kemudi.app.machine.Preflight;
+import kemudi.model.lifecycle.Problem;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "token",
+    sortOptions = false,
+    header = "Print a token with which other machines can join.",
+    description = {
+      "It is one word, with this server's addresses, the hash of its certificate authority and a secret. Until it expires, whoever has it can add nodes.",
+      ""
+    },
+    footer = {"", "On the other machine:", "  sudo kemudi join TOKEN"})
+final class TokenCommand implements Action {
+  private static final Pattern LIFE =
+      Pattern.compile("(?:(\\d{1,4})d)?(?:(\\d{1,5})h)?(?:(\\d{1,6})m)?(?:(\\d{1,8})s)?");
+
+  @Option(
+      names = "--ttl",
+      paramLabel = "D",
+      description = "How long it is good for, as 90s, 1h30m or 7d. Default: 24h.")
+  String ttl = "24h";
+
+  @Option(names = "--server", description = "For another server. This release has only one.")
+  boolean server;
+
+  private final MachineFiles files;
+  private final Terminal terminal;
+
+  TokenCommand(MachineFiles files, Terminal terminal) {
+    this.files = files;
+    this.terminal = terminal;
+  }
+
+  @Override
+  public void run() throws IOException {
+    if (server) {
+      throw new Problem(
+          "store-unavailable",
+          "A second server needs the etcd store, which this release does not have",
+          "Leave out --server, and the machine joins as a worker.");
+    }
+    Duration life = life(ttl);
+    Preflight.requireRoot("token");
+    terminal.print(
+        new DaemonProcess(files.layout())
+            .ask(Question.TOKEN, life.toString(), terminal::progress)
+            .string("token"));
+  }
+
+  static Duration life(String text) {
+    Matcher parts = LIFE.matcher(text);
+    List<ChronoUnit> units =
+        List.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS);
+    Duration life = Duration.ZERO;
+    for (int i = 0; i < units.size() && parts.matches(); i++) {
+      life = life.plus(Long.parseLong(requireNonNullElse(parts.group(i + 1), "0")), units.get(i));
+    }
+    if (life.isZero()) {
+      throw new Problem(
+          "bad-ttl",
+          "--ttl \"" + text + "\" is not a length of time above zero",
+          "Give one such as 90s, 1h30m or 7d.");
+    }
+    return life;
+  }
+}

@@ -1,0 +1,81 @@
+package kemudi.server;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import kemudi.model.http.HttpListener;
+import kemudi.model.lifecycle.Component;
+import kemudi.model.net.ClusterNetwork;
+import kemudi.model.net.IpAddress;
+import kemudi.model.pki.Identity;
+import kemudi.model.pki.Subject;
+import kemudi.server.context.ServerConfig;
+import kemudi.server.context.ServerContext;
+
+/// The API's listener, whose certificate follows the machine's names and addresses.
+final class ApiPort implements Component {
+  private final ServerContext context;
+  private volatile List<String> names;
+  private Identity identity;
+  private final HttpListener listener;
+
+  /// The handler is made from a way to learn the names that the certificate has at any time.
+  ApiPort(ServerContext context, Function<Supplier<List<String>>, HttpListener.Handler> handler) {
+    ServerConfig config = context.config();
+    this.context = context;
+    this.names = names(config.address(), config.otherNames());
+    this.identity = certify(names);
+    this.listener =
+        new HttpListener(
+            "the API",
+            context.vertx(),
+            HttpListener.secure(config.bindAddress(), config.port(), identity),
+            handler.apply(() -> names));
+  }
+
+  @Override
+  public void start() {
+    listener.start();
+  }
+
+  int port() {
+    return listener.port();
+  }
+
+  /// Gives new connections a new certificate, if the names have changed or the old one is due.
+  synchronized void serveAs(IpAddress address, List<String> otherNames) {
+    List<String> wanted = names(address, otherNames);
+    if (!wanted.equals(names) || identity.isDue(context.timers().instant())) {
+      Identity fresh = certify(wanted);
+      listener.show(fresh);
+      identity = fresh;
+      names = wanted;
+    }
+  }
+
+  private List<String> names(IpAddress address, List<String> otherNames) {
+    ClusterNetwork network = context.config().network();
+    return Stream.of(
+            Stream.of(
+                "kubernetes",
+                "kubernetes.default",
+                "kubernetes.default.svc",
+                "kubernetes.default.svc." + network.domain(),
+                "localhost"),
+            Stream.of(address, network.apiAddress(), IpAddress.LOOPBACK).map(IpAddress::toString),
+            otherNames.stream())
+        .flatMap(Function.identity())
+        .distinct()
+        .toList();
+  }
+
+  private Identity certify(List<String> hosts) {
+    return context.authority().server(Subject.of("kube-apiserver"), hosts);
+  }
+
+  @Override
+  public void close() {
+    listener.close();
+  }
+}

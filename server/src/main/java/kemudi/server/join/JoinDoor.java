@@ -1,0 +1,82 @@
+package kemudi.server.join;
+
+import java.io.IOException;
+import kemudi.model.http.Exchange;
+import kemudi.model.http.HttpListener;
+import kemudi.model.join.Application;
+import kemudi.model.join.Greeting;
+import kemudi.model.join.Renewal;
+import kemudi.model.json.JsonObject;
+import kemudi.model.json.JsonReader;
+import kemudi.model.json.JsonWriter;
+import kemudi.model.json.MalformedException;
+import kemudi.model.lifecycle.Problem;
+import kemudi.model.net.IpAddress;
+
+/// Answers the paths under [Greeting#PATHS], whose callers have no credential that the API knows,
+/// and passes on the rest.
+public final class JoinDoor implements HttpListener.Handler {
+  private static final int LONGEST_BODY = 64 << 10;
+
+  private final Enrolment enrolment;
+  private final HttpListener.Handler api;
+
+  public JoinDoor(Enrolment enrolment, HttpListener.Handler api) {
+    this.enrolment = enrolment;
+    this.api = api;
+  }
+
+  @Override
+  public void handle(Exchange exchange) throws IOException, InterruptedException {
+    if (!exchange.path().startsWith(Greeting.PATHS)) {
+      api.handle(exchange);
+      return;
+    }
+    try {
+      send(exchange, 200, answer(exchange));
+    } catch (Problem e) {
+      refuse(exchange, 403, e);
+    } catch (IllegalArgumentException | MalformedException e) {
+      refuse(
+          exchange,
+          400,
+          new Problem(
+              "bad-request",
+              "The server cannot read the request: " + e.getMessage(),
+              "Run the same release of kemudi on both machines."));
+    }
+  }
+
+  private JsonObject answer(Exchange exchange) throws IOException {
+    IpAddress source = exchange.remoteAddress();
+    return switch (exchange.path()) {
+      case Greeting.PATH -> enrolment.greeting().json();
+      case Application.TRIAL_PATH -> enrolment.trial(Application.of(body(exchange)), source).json();
+      case Application.PATH -> enrolment.admit(Application.of(body(exchange)), source).json();
+      case Renewal.PATH -> enrolment.renew(Renewal.of(body(exchange)), source).json();
+      default -> throw new IllegalArgumentException("there is no such path");
+    };
+  }
+
+  private static JsonObject body(Exchange exchange) throws IOException {
+    return JsonReader.readObject(
+        exchange
+            .body(LONGEST_BODY)
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException("it is longer than " + LONGEST_BODY + " bytes")));
+  }
+
+  private static void refuse(Exchange exchange, int status, Problem why) {
+    send(
+        exchange,
+        status,
+        JsonObject.of("code", why.code())
+            .with("what", why.what())
+            .with("nextStep", why.nextStep()));
+  }
+
+  private static void send(Exchange exchange, int status, JsonObject body) {
+    exchange.send(status, "application/json", JsonWriter.bytes(body));
+  }
+}
