@@ -34,6 +34,7 @@ import kemudi.node.pods.config.Allowances;
 import kemudi.node.pods.logs.LogFiles;
 import kemudi.node.pods.probes.LiveChecks;
 import kemudi.node.pods.volumes.PodFolders;
+import kemudi.node.pods.volumes.VolumeFolders;
 import kemudi.node.registry.Registry;
 import kemudi.node.runtime.Cgroups;
 import kemudi.node.runtime.Containerd;
@@ -184,6 +185,7 @@ public final class NodeAgent implements Component {
     parts.start(network);
     parts.start(registry);
     parts.start(pods);
+    parts.start(new VolumeFolders(context, new SystemMounts()));
     parts.start(
         new HttpListener(
             "the node agent",

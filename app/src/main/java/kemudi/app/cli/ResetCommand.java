@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import kemudi.app.daemon.DaemonProcess;
 import kemudi.app.login.Kubeconfig;
 import kemudi.app.login.Logins;
@@ -12,6 +13,7 @@ import kemudi.app.machine.OwnFolders;
 import kemudi.app.machine.Preflight;
 import kemudi.model.host.Layout;
 import kemudi.model.lifecycle.Problem;
+import kemudi.model.storage.FolderOrder;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -40,6 +42,7 @@ final class ResetCommand implements Action {
   public void run() throws IOException {
     Preflight.requireRoot("reset");
     Layout layout = files.layout();
+    listVolumes(FolderOrder.home(layout));
     if (!yes && !terminal.confirm("Delete this cluster and everything in " + layout.data() + "?")) {
       throw new Problem(
           "not-confirmed",
@@ -60,5 +63,13 @@ final class ResetCommand implements Action {
       OwnFolders.delete(layout.run());
     }
     terminal.print("kemudi is reset.");
+  }
+
+  private void listVolumes(Path home) throws IOException {
+    if (Files.isDirectory(home)) {
+      try (Stream<Path> volumes = Files.list(home)) {
+        volumes.sorted().forEach(volume -> terminal.note("This deletes the volume " + volume));
+      }
+    }
   }
 }

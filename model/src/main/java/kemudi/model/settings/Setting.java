@@ -63,6 +63,20 @@ public record Setting<T>(
           "The server's name or address in front of NAT, for certificates, tokens, kubeconfigs and printed URLs.",
           Setting::host);
 
+  public static final Setting<Provider> STORAGE =
+      new Setting<>(
+          "storage",
+          "built-in",
+          "Who provides the default StorageClass: built-in, as folders on the nodes, or other.",
+          Provider::parse);
+
+  public static final Setting<String> STORAGE_FOLDER =
+      new Setting<>(
+          "storage-folder",
+          "",
+          "Where nodes put new built-in volumes; if empty, under volumes in their data folder.",
+          Setting::folder);
+
   public static final List<Setting<?>> ALL =
       List.of(
           PUBLIC_ADDRESS,
@@ -70,6 +84,8 @@ public record Setting<T>(
           POD_NETWORK,
           LOAD_BALANCER,
           LOST_NODE_SECONDS,
+          STORAGE,
+          STORAGE_FOLDER,
           DNS_STUB_DOMAINS,
           DNS_HOSTS);
 
@@ -81,6 +97,16 @@ public record Setting<T>(
           "\"" + text + "\" is neither a host name nor an IPv4 address");
     }
     return Optional.of(host).filter(given -> !given.isEmpty());
+  }
+
+  private static String folder(String text) {
+    String path = text.strip();
+    if (!path.isEmpty()
+        && (!path.matches("/+[^/\\p{Cntrl}]\\P{Cntrl}*") || (path + "/").contains("/../"))) {
+      throw new IllegalArgumentException(
+          "\"" + text + "\" is not the full path of a folder, such as /mnt/volumes");
+    }
+    return path.replaceAll("/+$", "");
   }
 
   private static int seconds(String text) {

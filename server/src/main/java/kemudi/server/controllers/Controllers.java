@@ -16,6 +16,8 @@ import kemudi.server.controllers.endpoints.EndpointsController;
 import kemudi.server.controllers.endpoints.MirroringController;
 import kemudi.server.controllers.expiry.EventExpiry;
 import kemudi.server.controllers.expiry.FinishedPods;
+import kemudi.server.controllers.folders.BuiltInClasses;
+import kemudi.server.controllers.folders.FolderProvisioner;
 import kemudi.server.controllers.garbage.GarbageCollector;
 import kemudi.server.controllers.garbage.NamespaceDeleter;
 import kemudi.server.controllers.garbage.ObjectGraph;
@@ -56,6 +58,8 @@ public final class Controllers implements Component {
             new JobController(context),
             new CronJobController(context),
             new BudgetController(context, kinds),
+            new BuiltInClasses(context),
+            new FolderProvisioner(context),
             new VolumeBinder(context),
             new VolumeProtection(context),
             new EphemeralClaims(context),
