@@ -186,6 +186,29 @@ class StreamsTest {
   }
 
   @Test
+  void theJavaClientAndTheOlderWebSocketProtocolsWork() {
+    Run run =
+        host.run(
+            "env",
+            "KUBECONFIG=" + kubectl.kubeconfig(),
+            "KUBERNETES_CERTS_CLIENT_KEY_ALGO=EC", // fabric8 takes any PKCS #8 key for RSA
+            ProcessHandle.current().info().command().orElseThrow(),
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Fabric8Sessions.class.getName(),
+            kubectl.namespace());
+    assertThat(run.output().lines())
+        .containsExactly(
+            "exec: got word, exit 5",
+            "download: hello",
+            "port-forward: hello",
+            "base64 exec: hi",
+            "binary log: hello",
+            "base64 log: hello");
+  }
+
+  @Test
   void theProxiesReachAPodAServiceAndANode() {
     kubectl.run("expose", "pod/p", "--port=81", "--target-port=80");
     String namespace = "/api/v1/namespaces/" + kubectl.namespace();
