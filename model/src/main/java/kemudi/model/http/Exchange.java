@@ -62,7 +62,7 @@ public final class Exchange {
     String query = request.query();
     return query == null
         ? Map.of()
-        : new QueryStringDecoder(query, UTF_8, false, 1024, true).parameters();
+        : new QueryStringDecoder(query, UTF_8, false, Integer.MAX_VALUE, true).parameters();
   }
 
   /// A request header, or "".

@@ -27,6 +27,13 @@ public final class HttpListener implements Component {
   /// Go clients put every watch on one connection.
   private static final int STREAMS_PER_CONNECTION = 1000;
 
+  /// A watch ends by a reset of its stream, and a client that sends more than this many in half a
+  /// minute loses its connection, with every other watch on it.
+  private static final int MOST_RESETS = 10 * STREAMS_PER_CONNECTION;
+
+  /// As upstream: the URL of an exec holds its whole command line.
+  private static final int LONGEST_URL = 1 << 20;
+
   /// Answers one request. If it returns without a reply or throws, the client gets a 500, or a
   /// broken stream if the reply had begun.
   @FunctionalInterface
@@ -56,7 +63,7 @@ public final class HttpListener implements Component {
         .setPort(port)
         .setHttp2ClearTextEnabled(false)
         .setHandle100ContinueAutomatically(true)
-        .setMaxInitialLineLength(32 << 10)
+        .setMaxInitialLineLength(LONGEST_URL)
         .setMaxHeaderSize(64 << 10)
         .setMaxChunkSize(64 << 10)
         .setTcpKeepAlive(true);
@@ -72,12 +79,13 @@ public final class HttpListener implements Component {
         .setKeyCertOptions(Tls.keys(identity))
         .setTrustOptions(Tls.trust(identity.authority()))
         .setClientAuth(ClientAuth.REQUEST)
+        .setHttp2RstFloodMaxRstFramePerWindow(MOST_RESETS)
         .setHttp2ConnectionWindowSize(4 << 20)
         .setInitialSettings(
             new Http2Settings()
                 .setMaxConcurrentStreams(STREAMS_PER_CONNECTION)
                 .setInitialWindowSize(256 << 10)
-                .setMaxHeaderListSize(64 << 10));
+                .setMaxHeaderListSize(LONGEST_URL));
   }
 
   /// Before the start: runs an action for each new connection, on its event loop.

@@ -113,6 +113,9 @@ final class NameForms {
   }
 
   static List<String> pathSegment(String text) {
+    if (text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
+      return List.of("must be valid Unicode"); // no URL could name it, and no key hold it
+    }
     if (text.equals(".") || text.equals("..")) {
       return List.of("may not be '" + text + "'");
     }

@@ -144,7 +144,10 @@ record Update<T extends Resource<T>, B extends Resource<B>>(
   }
 
   private void checkPreconditions(B sent, T old) {
-    if (call().verb() == Verb.UPDATE && !sent.uid().isEmpty() && !sent.uid().equals(old.uid())) {
+    // A patch that changes the uid fails validation instead, but a Scale's metadata never gets
+    // there.
+    boolean uidIsPrecondition = call().verb() == Verb.UPDATE || door instanceof Door.Scaling;
+    if (uidIsPrecondition && !sent.uid().isEmpty() && !sent.uid().equals(old.uid())) {
       throw conflict(
           "Precondition failed: UID in precondition: "
               + sent.uid()

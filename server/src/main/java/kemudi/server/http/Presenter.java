@@ -55,12 +55,12 @@ record Presenter(Presentation form, KindRules<?> kind, Request request, InstantS
 
   /// Writes one line of a watch. Only a Table's first event repeats its column definitions.
   void write(Watching.Event event, boolean first, OutputStream out) throws IOException {
+    Item shown = // first, so that a refusal does not follow half a line
+        event.type() == WatchEvent.Type.BOOKMARK && form.shape() == Presentation.Shape.TABLE
+            ? new Item.Built(table(List.of(), versionOf(event.item()), first))
+            : shown(event.item(), first);
     out.write(("{\"type\":\"" + event.type() + "\",\"object\":").getBytes(UTF_8));
-    if (event.type() == WatchEvent.Type.BOOKMARK && form.shape() == Presentation.Shape.TABLE) {
-      new Item.Built(table(List.of(), versionOf(event.item()), first)).writeTo(out, true);
-    } else {
-      shown(event.item(), first).writeTo(out, true);
-    }
+    shown.writeTo(out, true);
     out.write("}\n".getBytes(UTF_8));
   }
 

@@ -45,6 +45,9 @@ public record Target(List<String> segments, Optional<Call> call) {
           segments.isEmpty()
               ? 0
               : segments.getFirst().equals("api") ? 2 : segments.getFirst().equals("apis") ? 3 : 0;
+      if (hasEscapedGroup(segments, root)) {
+        throw ApiException.noSuchPath();
+      }
       return new Target(
           segments,
           root == 0 || segments.size() <= root
@@ -53,6 +56,12 @@ public record Target(List<String> segments, Optional<Call> call) {
     } catch (IllegalArgumentException e) {
       throw ApiException.badRequest("the URL cannot be read: " + e.getMessage());
     }
+  }
+
+  /// With an escaped slash, `/api/apps%2Fv1/deployments` would be authorized as the core group and
+  /// served as `apps`.
+  private static boolean hasEscapedGroup(List<String> segments, int root) {
+    return segments.stream().limit(Math.max(root, 1)).anyMatch(segment -> segment.contains("/"));
   }
 
   /// The path without escapes or a closing slash.
@@ -108,7 +117,8 @@ public record Target(List<String> segments, Optional<Call> call) {
             name.isEmpty(),
             watchPath
                 || (name.isEmpty() && !watch.equalsIgnoreCase("false") && !watch.equals("0")));
-    if (verb == Verb.CREATE && !name.isEmpty() && subresource.isEmpty()) {
+    if ((verb == Verb.CREATE && !name.isEmpty() && subresource.isEmpty())
+        || (exchange.method().equals("OPTIONS") && !subresource.equals("proxy"))) {
       throw ApiException.methodNotAllowed();
     }
     ResourceType<?> type =

@@ -74,7 +74,8 @@ final class Revisions {
     lock.lock();
     try {
       Shelf shelf = shelf(prefix);
-      String end = prefix + Character.MAX_VALUE;
+      int last = prefix.length() - 1;
+      String end = prefix.substring(0, last) + (char) (prefix.charAt(last) + 1);
       String start = after.startsWith(prefix) ? after : prefix;
       NavigableMap<String, Entry> range = shelf.objects.subMap(start, false, end, false);
       if (at != 0) {
