@@ -1,7 +1,5 @@
 package kemudi.model.control;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -16,7 +14,6 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import kemudi.model.api.meta.OwnerReference;
 import kemudi.model.client.ApiException;
@@ -58,8 +55,11 @@ public final class Informer<T extends Resource<T>> implements Component {
   private final Threads threads;
   private final Map<ObjectKey, T> objects = new ConcurrentHashMap<>();
   private final List<Handler<T>> handlers = new CopyOnWriteArrayList<>();
-  private final List<Index<?, T>> indexes = new CopyOnWriteArrayList<>();
-  private final Map<String, Index<?, T>> indexesByName = new HashMap<>();
+
+  /// Also the lock under which the mirror changes. No handler runs under it, so the handlers of two
+  /// informers can read each other's indexes.
+  private final Map<String, Index<?, T>> indexes = new HashMap<>();
+
   private final CountDownLatch synced = new CountDownLatch(1);
   private final ReentrantLock lock = new ReentrantLock();
   private final java.util.concurrent.locks.Condition advanced = lock.newCondition();
@@ -94,16 +94,17 @@ public final class Informer<T extends Resource<T>> implements Component {
   /// shared informer share an index by giving it the same name.
   @SuppressWarnings("unchecked") // one name always comes with one function
   public <V> Index<V, T> index(String name, Function<T, ? extends Collection<V>> valuesOf) {
-    return locked(
-        () -> {
-          if (!indexesByName.containsKey(name)) {
-            Index<V, T> index = new Index<>(valuesOf);
-            objects.values().forEach(object -> index.update(null, object));
-            indexes.add(index);
-            indexesByName.put(name, index);
-          }
-          return (Index<V, T>) requireNonNull(indexesByName.get(name));
-        });
+    synchronized (indexes) {
+      Index<V, T> index = (Index<V, T>) indexes.get(name);
+      if (index == null) {
+        index = new Index<>(valuesOf);
+        for (T object : objects.values()) {
+          index.update(null, object);
+        }
+        indexes.put(name, index);
+      }
+      return index;
+    }
   }
 
   /// Finds objects by the uid of their controller.
@@ -113,11 +114,13 @@ public final class Informer<T extends Resource<T>> implements Component {
   }
 
   public void onEvent(Handler<T> handler) {
-    locked(
-        () -> {
-          objects.values().forEach(object -> handler.changed(null, object));
-          return handlers.add(handler);
-        });
+    lock.lock();
+    try {
+      objects.values().forEach(object -> handler.changed(null, object));
+      handlers.add(handler);
+    } finally {
+      lock.unlock();
+    }
   }
 
   /// Calls the handler for the old and for the new version of whatever changes.
@@ -202,6 +205,7 @@ public final class Informer<T extends Resource<T>> implements Component {
 
   private void follow() throws InterruptedException {
     boolean listed = false;
+    boolean warned = false;
     int failures = 0;
     while (!threads.isClosed()) {
       try {
@@ -213,16 +217,27 @@ public final class Informer<T extends Resource<T>> implements Component {
           for (WatchEvent event = watch.next(); event != null; event = watch.next()) {
             apply(event);
             failures = 0;
+            warned = false;
           }
         }
       } catch (ApiException | MalformedException e) {
         if (e instanceof ApiException refusal
             && (refusal.isExpired() || refusal.hasCause("ResourceVersionTooLarge"))) {
           listed = false;
-        } else if (failures == 0 && !threads.isClosed()) {
+        } else if (!warned && !threads.isClosed()) {
+          warned = true;
           LOG.warn(
               "cannot watch {}, and will keep trying: {}", type.groupResource(), e.getMessage());
         }
+      } catch (RuntimeException e) { // a mirror that stopped for good would mislead all who read it
+        if (e instanceof Stopped || threads.isClosed()) {
+          return;
+        }
+        if (!warned) {
+          LOG.error("the watch of {} failed, and will start again", type.groupResource(), e);
+        }
+        warned = true;
+        listed = false;
       }
       Thread.sleep(RETRY.after(++failures));
     }
@@ -278,13 +293,15 @@ public final class Informer<T extends Resource<T>> implements Component {
         before = null;
       }
     }
-    if (after == null) {
-      objects.remove(key);
-    } else {
-      objects.put(key, after);
-    }
-    for (Index<?, T> index : indexes) {
-      index.update(before, after);
+    synchronized (indexes) {
+      if (after == null) {
+        objects.remove(key);
+      } else {
+        objects.put(key, after);
+      }
+      for (Index<?, T> index : indexes.values()) {
+        index.update(before, after);
+      }
     }
     for (Handler<T> handler : before == null && after == null ? List.<Handler<T>>of() : handlers) {
       try {
@@ -292,15 +309,6 @@ public final class Informer<T extends Resource<T>> implements Component {
       } catch (RuntimeException e) {
         LOG.error("a handler of {} {} failed", type.resource(), key, e);
       }
-    }
-  }
-
-  private <R> R locked(Supplier<R> work) {
-    lock.lock();
-    try {
-      return work.get();
-    } finally {
-      lock.unlock();
     }
   }
 

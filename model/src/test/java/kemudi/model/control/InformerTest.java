@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import kemudi.model.api.core.ConfigMap;
 import kemudi.model.client.ApiException;
 import kemudi.model.client.Call;
@@ -30,7 +31,7 @@ class InformerTest {
     private Object take() {
       try {
         Object next = script.take();
-        if (next instanceof ApiException failure) {
+        if (next instanceof RuntimeException failure) {
           throw failure;
         }
         return next;
@@ -111,5 +112,36 @@ class InformerTest {
     assertThat(byUid.get("old")).isEmpty();
     assertThat(byUid.get("new")).containsExactly(map("again", "new", 8));
     assertThat(informer.list("n")).hasSize(2);
+  }
+
+  @Test
+  void anUnforeseenFailureDoesNotEndTheWatch() {
+    play(list(5), new IllegalStateException("a bug"), list(9, map("a", "a1", 8)));
+    await().until(() -> heard.contains(">a1"));
+  }
+
+  @Test
+  void anObjectThatAnIndexCannotReadSpoilsNothingElse() {
+    Index<Integer, ConfigMap> byNumber =
+        informer.index("number", object -> List.of(Integer.parseInt(object.uid())));
+    play(list(5, map("a", "word", 2), map("b", "7", 3)));
+    await().until(informer::isSynced);
+    assertThat(heard).containsExactly(">word", ">7");
+    assertThat(byNumber.count(7)).isEqualTo(1);
+  }
+
+  /// Otherwise two informers whose handlers read each other would wait for ever.
+  @Test
+  void readingDoesNotWaitForAHandler() {
+    Semaphore handler = new Semaphore(0);
+    play(list(5));
+    informer.onChange(_ -> handler.acquireUninterruptibly());
+    client.script.add(new WatchEvent(WatchEvent.Type.ADDED, map("a", "a1", 6).json()));
+    try {
+      await().until(handler::hasQueuedThreads);
+      await().until(() -> informer.list("n").size() == 1);
+    } finally {
+      handler.release();
+    }
   }
 }
