@@ -89,6 +89,8 @@ class LifeOfAMachineTest {
   void downKeepsDataAndResetLeavesNothing(Testnet net) {
     Host host = net.host(1);
     String clean = traces(host);
+    // The mask of a hardened machine must not reach the pods, which do not run as root.
+    host.sh("umask 077; \"$1\" up", Checkout.LAUNCHER.toString()).output();
     String url = upWithDemo(host);
 
     host.kemudi("down").output();

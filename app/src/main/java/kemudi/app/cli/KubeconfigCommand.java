@@ -52,7 +52,7 @@ final class KubeconfigCommand implements Action {
           "Give --user 1 to " + LONGEST_NAME + " characters that do not start with system:.");
     }
     Preflight.requireRoot("kubeconfig");
-    terminal.print(
+    terminal.printWhole(
         new DaemonProcess(files.layout())
             .ask(Question.KUBECONFIG, requireNonNullElse(user, ""), terminal::progress)
             .string("text")

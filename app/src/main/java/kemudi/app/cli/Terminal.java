@@ -7,6 +7,7 @@ import java.io.PrintWriter;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import kemudi.model.lifecycle.Problem;
 
 /// Where a command prints, and whom it can ask.
 ///
@@ -28,6 +29,17 @@ public record Terminal(
 
   void print(String line) {
     out.println(line);
+  }
+
+  /// Prints what someone will keep in a file, and so must not be cut short unnoticed.
+  void printWhole(String text) {
+    print(text);
+    if (out.checkError()) {
+      throw new Problem(
+          "output-failed",
+          "Standard output did not take all that was printed",
+          "Check that the disk has room, and run the command again.");
+    }
   }
 
   void note(String line) {

@@ -10,6 +10,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
@@ -45,16 +46,28 @@ public final class DaemonProcess {
   /// Waits for any other command that starts or stops the daemon, and keeps the next one waiting
   /// until this is closed.
   public FileChannel takeTurn(Consumer<String> progress) throws IOException {
-    FileChannel turn =
-        FileChannel.open(
-            Files.createDirectories(layout.run()).resolve("command.lock"),
-            StandardOpenOption.CREATE,
-            StandardOpenOption.WRITE);
-    if (turn.tryLock() == null) {
-      progress.accept("Waiting for another kemudi command to finish");
-      turn.lock();
+    while (true) {
+      Path file = Files.createDirectories(layout.run()).resolve("command.lock");
+      FileChannel turn =
+          FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      Optional<Object> opened = identity(file);
+      if (turn.tryLock() == null) {
+        progress.accept("Waiting for another kemudi command to finish");
+        turn.lock();
+      }
+      if (opened.isPresent() && opened.equals(identity(file))) {
+        return turn;
+      }
+      turn.close(); // `down` or `reset` deleted the file, so its lock keeps nobody out
     }
-    return turn;
+  }
+
+  private static Optional<Object> identity(Path file) throws IOException {
+    try {
+      return Optional.ofNullable(Files.getAttribute(file, "fileKey"));
+    } catch (NoSuchFileException _) {
+      return Optional.empty();
+    }
   }
 
   /// Whether a daemon runs the same jar as this command.

@@ -161,7 +161,7 @@ public final class Demo {
     }
     throw new Problem(
         "demo-failed",
-        "The demo's pods are ready, but " + url + " does not answer: " + last,
-        "Look for a firewall in `nft list ruleset`.");
+        "The demo's pods started, but " + url + " does not answer: " + last,
+        "See if they still run with `kubectl get pods`, and if so look for a firewall in `nft list ruleset`.");
   }
 }
