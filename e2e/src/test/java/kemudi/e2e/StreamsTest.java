@@ -191,7 +191,6 @@ class StreamsTest {
         host.run(
             "env",
             "KUBECONFIG=" + kubectl.kubeconfig(),
-            "KUBERNETES_CERTS_CLIENT_KEY_ALGO=EC", // fabric8 takes any PKCS #8 key for RSA
             ProcessHandle.current().info().command().orElseThrow(),
             "-XX:TieredStopAtLevel=1",
             "-cp",

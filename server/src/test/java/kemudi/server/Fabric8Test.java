@@ -1,5 +1,6 @@
 package kemudi.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -7,7 +8,6 @@ import static org.awaitility.Awaitility.await;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -16,6 +16,7 @@ import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfig
 import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaseLock;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -34,15 +35,23 @@ class Fabric8Test {
   private static KubernetesClient connect() {
     Identity admin = SERVER.context().authority().client(Subject.of("admin", User.MASTERS));
     Config config =
-        new ConfigBuilder(Config.empty())
-            .withMasterUrl(SERVER.url().toString())
-            .withNamespace("default")
-            .withCaCertData(admin.authority())
-            .withClientCertData(admin.certificate())
-            .withClientKeyData(admin.key())
-            .withClientKeyAlgo("EC")
-            .build();
+        Config.fromKubeconfig(
+            """
+            current-context: c
+            contexts: [{name: c, context: {cluster: c, user: u, namespace: default}}]
+            clusters: [{name: c, cluster: {server: "%s", certificate-authority-data: %s}}]
+            users: [{name: u, user: {client-certificate-data: %s, client-key-data: %s}}]
+            """
+                .formatted(
+                    SERVER.url(),
+                    base64(admin.authority()),
+                    base64(admin.certificate()),
+                    base64(admin.key())));
     return new KubernetesClientBuilder().withConfig(config).build();
+  }
+
+  private static String base64(String pem) {
+    return Base64.getEncoder().encodeToString(pem.getBytes(UTF_8));
   }
 
   private static ConfigMap map(String name, String value) {

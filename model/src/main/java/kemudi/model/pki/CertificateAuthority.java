@@ -94,7 +94,7 @@ public final class CertificateAuthority {
   /// A new key and a certificate with which to call servers.
   public Identity client(Subject subject) {
     KeyPair keys = Pem.newKeyPair();
-    return new Identity(certifyClient(subject, keys.getPublic()), Pem.of(keys.getPrivate()), pem);
+    return new Identity(certifyClient(subject, keys.getPublic()), Pem.forClients(keys), pem);
   }
 
   /// A new key and a certificate with which to serve these names and addresses.

@@ -1,6 +1,9 @@
 package kemudi.model.pki;
 
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.KeyPair;
@@ -14,6 +17,8 @@ import java.security.spec.ECGenParameterSpec;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.security.spec.X509EncodedKeySpec;
 import java.util.Base64;
+import org.bouncycastle.asn1.sec.ECPrivateKey;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 
 /// Makes keys, and reads and writes their text form and that of certificates. Text that cannot be
 /// read gives an [IllegalArgumentException].
@@ -36,6 +41,26 @@ public final class Pem {
 
   public static String of(PublicKey key) {
     return block("PUBLIC KEY", key.getEncoded());
+  }
+
+  /// A key in the older SEC 1 form, whose label names its algorithm. The fabric8 client takes any
+  /// key without such a label for RSA.
+  static String forClients(KeyPair keys) {
+    SubjectPublicKeyInfo publicPart =
+        SubjectPublicKeyInfo.getInstance(keys.getPublic().getEncoded());
+    BigInteger secret = ((java.security.interfaces.ECPrivateKey) keys.getPrivate()).getS();
+    try {
+      return block(
+          "EC PRIVATE KEY",
+          new ECPrivateKey(
+                  256,
+                  secret,
+                  publicPart.getPublicKeyData(),
+                  publicPart.getAlgorithm().getParameters())
+              .getEncoded());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public static String block(String label, byte[] der) {
