@@ -1,6 +1,7 @@
 package kemudi.model.http;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -27,7 +28,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
-import kemudi.model.client.ApiException;
 import kemudi.model.lifecycle.Threads;
 
 /// The server's end of a WebSocket, for code that blocks. Vert.x's own takes its subprotocols from
@@ -79,13 +79,15 @@ public final class WebSocket implements AutoCloseable {
         .toList();
   }
 
-  /// Completes the handshake with one of the client's [#offers], or with "" for none.
+  /// Completes the handshake with one of the client's [#offers], or with "" for none. A
+  /// request that is no proper handshake is answered with a 400.
   public static WebSocket accept(Exchange exchange, String protocol) throws IOException {
     String key = exchange.header("Sec-WebSocket-Key");
     if (key.isEmpty() || !exchange.header("Sec-WebSocket-Version").equals("13")) {
+      String why = "a WebSocket request needs a Sec-WebSocket-Key and Sec-WebSocket-Version 13";
       exchange.addHeader("Sec-WebSocket-Version", "13");
-      throw ApiException.badRequest(
-          "a WebSocket request needs a Sec-WebSocket-Key and Sec-WebSocket-Version 13");
+      exchange.send(400, "text/plain", why.getBytes(UTF_8));
+      throw new IOException(why);
     }
     MultiMap headers =
         MultiMap.caseInsensitiveMultiMap()
