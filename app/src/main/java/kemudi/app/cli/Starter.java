@@ -8,6 +8,7 @@ import kemudi.app.machine.Machine;
 import kemudi.app.machine.Packages;
 import kemudi.app.machine.Preflight;
 import kemudi.node.context.Needs;
+import kemudi.node.network.firewall.Firewalls;
 
 /// What `up` and `join` do alike to get a daemon running.
 final class Starter {
@@ -36,6 +37,10 @@ final class Starter {
     }
     if (!Packages.missing(needs.tools()).isEmpty()) {
       throw Packages.notInstalled(needs.tools());
+    }
+    if (machine.role().runsPods()) {
+      Firewalls.obstacles(machine.network().pods(), machine.address())
+          .forEach(obstacle -> terminal.note(obstacle.advice()));
     }
   }
 
