@@ -9,6 +9,9 @@ import kemudi.e2e.harness.Cluster;
 import kemudi.e2e.harness.Clusters;
 import kemudi.e2e.harness.Host;
 import kemudi.e2e.harness.Testnet;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,6 +19,28 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(Clusters.class)
 class HealingTest {
+  private static Shop damaged;
+  private static String port;
+
+  @BeforeAll
+  static void open(Cluster cluster) {
+    damaged = Shop.in(cluster);
+    damaged.pod(
+        cluster.server(),
+        "a",
+        "web",
+        "{containerPort: 8080, hostPort: 8105, hostIP: 0.0.0.0, name: public}");
+    damaged.service("web", "type: NodePort, ports: [{port: 80, targetPort: http}]");
+    port = damaged.nodePort("web");
+  }
+
+  @AfterAll
+  static void clear() {
+    if (damaged != null) {
+      damaged.kubectl().run("delete", "services,pods", "--all");
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -28,20 +53,15 @@ class HealingTest {
         "sed -i /svc/d /etc/hosts"
       })
   void damageIsPutRight(String damage, Cluster cluster) {
-    Shop shop = Shop.in(cluster);
     Host node = cluster.server();
-    shop.pod(
-        node, "a", "web", "{containerPort: 8080, hostPort: 8105, hostIP: 0.0.0.0, name: public}");
-    shop.service("web", "type: NodePort, ports: [{port: 80, targetPort: http}]");
-    String port = shop.nodePort("web");
-    org.awaitility.core.ThrowingRunnable allIsWell =
+    ThrowingRunnable allIsWell =
         () -> {
           Place outside = Place.of(cluster.outside());
           assertThat(
                   List.of(
                       outside.get(node.address() + ":" + port),
                       outside.get(node.address() + ":8105"),
-                      Place.of(node).get(shop.nameOf("web"))))
+                      Place.of(node).get(damaged.nameOf("web"))))
               .containsOnly("a");
           assertThat(node.run("ip", "route").output()).contains("10.96.0.0/16");
         };
@@ -49,18 +69,35 @@ class HealingTest {
 
     node.sh(damage).output();
     eventually(allIsWell);
-    shop.kubectl().run("delete", "services,pods", "--all");
   }
 
   @Test
-  void anAddressThatNoSandboxHasIsFreed(Cluster cluster) {
-    String reservation = "/run/kemudi/cni/networks/kemudi/10.244.0.240";
-    Place pod = Shop.in(cluster).pod(cluster.server(), "a", "web");
-    cluster.server().write(reservation, "a sandbox that is gone");
+  void addressesThatNoSandboxHasAreFreed(Cluster cluster) {
+    String folder = "/run/kemudi/cni/networks/kemudi/";
+    Host node = cluster.server();
+    Shop shop = Shop.in(cluster);
+    Place old = shop.pod(node, "old", "web");
+    node.sh("for a in $1/10.244.0.{2..254}; do [ -e $a ] || echo gone >$a; done", folder).output();
 
-    eventually(() -> assertThat(cluster.server().exists(reservation)).isFalse());
-    assertThat(cluster.server().exists("/run/kemudi/cni/networks/kemudi/" + pod.address()))
-        .isTrue();
+    Place fresh = shop.pod(node, "fresh", "web");
+
+    assertThat(fresh.get(old.address() + ":8080")).isEqualTo("old");
+    assertThat(node.read(folder + old.address())).doesNotContain("gone");
+    eventually(() -> assertThat(node.run("grep", "-rlx", "gone", folder).out()).isEmpty());
+  }
+
+  @Test
+  void aServiceOnTheCallersNodeNeedsNoBridgeFiltering(Cluster cluster) {
+    Host node = cluster.server();
+    Shop shop = Shop.in(cluster);
+    Place client = shop.pod(node, "client", "client");
+    shop.pod(node, "a", "web");
+    String address = shop.service("web", "ports: [{port: 80, targetPort: http}]");
+
+    node.sh("[ ! -e $1 ] || echo 0 >$1", "/proc/sys/net/bridge/bridge-nf-call-iptables").output();
+
+    eventually(() -> assertThat(client.get(address)).isEqualTo("a"));
+    assertThat(node.run("ip", "link", "show", "type", "bridge").output()).isEmpty();
   }
 
   @Test
@@ -68,9 +105,11 @@ class HealingTest {
     Host node = testnet.host(1);
     String state =
         "echo 0 >$1; nft list ruleset; ip -o link | cut -d: -f2; ip -4 address; ip route; cat /etc/hosts /proc/sys/net/ipv4/ip_forward";
+    node.run("ip", "address", "add", "10.244.7.1/24", "dev", "eth0").output();
     String before = node.sh(state, "/proc/sys/net/ipv4/ip_forward").output();
     Shop shop = Shop.in(Cluster.start(testnet));
     Place client = shop.pod(node, "a", "web");
+    assertThat(client.address()).as("a range that the LAN does not use").startsWith("10.245.");
     shop.pod(node, "b", "web");
     String address =
         shop.service(

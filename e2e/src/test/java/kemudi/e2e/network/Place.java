@@ -50,7 +50,7 @@ record Place(Host host, List<String> prefix, String address) {
     return run(
             "bash",
             "-c",
-            "for _ in {1..30}; do curl --silent --max-time 1 \"http://$0\" || { echo failed; break; }; done",
+            "curl --silent --fail-early --max-time 1 \"http://$0/?[1-40]\" || echo failed",
             target)
         .output()
         .lines()

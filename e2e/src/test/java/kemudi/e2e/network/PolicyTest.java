@@ -2,6 +2,7 @@ package kemudi.e2e.network;
 
 import static kemudi.e2e.harness.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.List;
 import kemudi.e2e.harness.Cluster;
@@ -69,5 +70,21 @@ class PolicyTest {
     sender.run("busybox", "ping", "-c1", "-W1", "-I", otherAddress, receiver.address());
     sender.run("busybox", "ping", "-c1", "-I", sender.address(), receiver.address()).output();
     assertThat(receiver.run("nft", "list", "ruleset").output()).contains("packets 1 ");
+  }
+
+  @Test
+  void aPodHasNoWayToItsNodeOverIpv6(Cluster cluster) {
+    Host node = cluster.server();
+    Place pod = Shop.in(cluster).pod(node, "client", "client");
+    assumeTrue(node.exists("/proc/sys/net/ipv6"), "the kernel has no IPv6");
+    eventually(
+        () ->
+            assertThat(pod.run("ip", "-6", "address", "show", "eth0", "-tentative").output())
+                .contains("fe80"));
+
+    // Every machine on the link answers this address, so the pod should hear only itself.
+    String answers = pod.run("busybox", "ping", "-6", "-c2", "-I", "eth0", "ff02::1").output();
+
+    assertThat(answers).contains("bytes from").doesNotContain("DUP");
   }
 }

@@ -34,6 +34,7 @@ import kemudi.node.network.peers.Paths;
 import kemudi.node.network.peers.PeerView;
 import kemudi.node.network.peers.Tunnel;
 import kemudi.node.network.pods.CniConfig;
+import kemudi.node.network.pods.Ipv6;
 import kemudi.node.network.pods.LocalPods;
 import kemudi.node.network.pods.PodRules;
 import kemudi.node.network.pods.Reservations;
@@ -101,6 +102,12 @@ final class Fabric implements RuleSource, AutoCloseable {
         || after == null
         || !before.spec().podCIDR().equals(after.spec().podCIDR())
         || !Member.addressOf(before).equals(Member.addressOf(after));
+  }
+
+  /// Leaves the links of the pods in a range to IPv4, which the rules cover.
+  void seal(Cidr addresses) {
+    complaints.attempt(
+        "switch IPv6 off on pods' links", () -> Ipv6.switchOff(addresses, RouteTable.read()));
   }
 
   /// Follows a change to the Nodes or the settings.

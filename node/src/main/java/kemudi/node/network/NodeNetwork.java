@@ -20,6 +20,7 @@ import kemudi.model.lifecycle.Component;
 import kemudi.model.lifecycle.Lifecycle;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.lifecycle.Threads;
+import kemudi.model.net.Cidr;
 import kemudi.model.net.IpAddress;
 import kemudi.model.net.Ports;
 import kemudi.model.settings.Provider;
@@ -169,9 +170,10 @@ public final class NodeNetwork implements Component {
   }
 
   /// Returns once the policies and host ports of a pod's sandbox are in force. Call it before any
-  /// of its containers starts; saying the same again costs nothing.
+  /// of its containers starts; saying the same again is harmless.
   public void admit(Pod pod, IpAddress address) {
     if (!pod.spec().hostNetwork()) {
+      fabric.seal(Cidr.of(address));
       rules.flush(pods.admit(new PodLink(pod, address)));
     }
   }
@@ -232,6 +234,7 @@ public final class NodeNetwork implements Component {
 
   private void serve(RuleLoop.Knowledge knowledge) {
     fabric.keep();
+    fabric.seal(context.network().pods());
     dns.start();
     complaints.attempt("serve DNS", dns::heal);
     rules.advanceTo(knowledge);

@@ -5,6 +5,7 @@ import java.util.List;
 import kemudi.model.net.ClusterNetwork;
 import kemudi.model.net.IpAddress;
 import kemudi.model.net.Ports;
+import kemudi.node.network.nft.Item.Lookup;
 import kemudi.node.network.nft.Ruleset;
 
 /// The rules that lead Service `kube-system/kube-dns` to a daemon that is there to answer.
@@ -13,6 +14,13 @@ public final class DnsRules {
 
   /// Matches if a socket is bound to the packet's very destination.
   private static final String LISTENING = "socket wildcard 0 ";
+
+  /// Has its one element while the daemon runs. A paused daemon keeps its socket, but stops sending
+  /// the probes that renew this.
+  private static final Lookup AWAKE =
+      Lookup.set("dns-awake", "type ipv4_addr; flags dynamic,timeout");
+
+  private static final String AWAKE_KEY = "ip saddr & 0.0.0.0";
 
   private DnsRules() {}
 
@@ -39,7 +47,24 @@ public final class DnsRules {
       // noted the original by now, and the translation below overwrites it again.
       choice.add("ip daddr set " + self + " udp dport set " + Ports.DNS);
       choice.add("tcp dport set " + Ports.DNS);
-      choice.add(TRANSPORTS + LISTENING + "dnat to " + self + ":" + Ports.DNS);
+      choice.add(
+          AWAKE_KEY
+              + " @dns-awake "
+              + TRANSPORTS
+              + LISTENING
+              + "dnat to "
+              + self
+              + ":"
+              + Ports.DNS);
+      rules.declare(AWAKE);
+      rules.hook(
+          "dns-probes",
+          "filter hook output priority 0",
+          "icmp type echo-request ip saddr "
+              + network.pods()
+              + " update @dns-awake { "
+              + AWAKE_KEY
+              + " timeout 3s }");
     }
     List<IpAddress> servers = standIns.isEmpty() ? List.of(self) : standIns;
     for (int i = 0; i < servers.size(); i++) {

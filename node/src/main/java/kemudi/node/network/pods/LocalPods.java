@@ -48,9 +48,7 @@ public final class LocalPods {
                         && known.pod().uid().equals(link.pod().uid()))
             .isEmpty();
     admitted.put(key, link);
-    if (news) {
-      changed(key);
-    }
+    changed(key); // even if the informer knows, its handlers may not have been told yet
     return news;
   }
 
