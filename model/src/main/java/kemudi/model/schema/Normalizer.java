@@ -137,7 +137,10 @@ public final class Normalizer {
         };
     if (result == null) {
       String found =
-          value instanceof JsonNumber && schema instanceof Scalar s && s != Scalar.STRING
+          value instanceof JsonNumber
+                  && schema instanceof Scalar s
+                  && s != Scalar.STRING
+                  && s != Scalar.BYTES
               ? "number " + value
               : value.typeName();
       throw new MalformedException(

@@ -25,11 +25,13 @@ public final class Versions {
     return conversion(type).map(Conversion::groupResource).orElseGet(type::groupResource);
   }
 
-  /// Every type that serves the same objects as this one, itself included.
+  /// Every type that serves the same objects as this one, itself included, but no retired one: a
+  /// rule that names only those takes nothing, as upstream.
   public List<ResourceType<?>> equivalents(ResourceType<?> type) {
     String stored = storedAs(type);
     return kinds.get().stream()
-        .filter(kind -> kind.type().resource().equals(type.resource()))
+        .filter(
+            kind -> kind.type().resource().equals(type.resource()) && kind.successor().isEmpty())
         .filter(
             kind ->
                 kind.conversion()

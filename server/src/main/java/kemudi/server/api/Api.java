@@ -5,6 +5,8 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
 import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import kemudi.model.client.ApiException;
 import kemudi.model.client.Call;
 import kemudi.model.client.Client;
@@ -51,7 +53,22 @@ public final class Api {
 
   /// Throws a 403 unless the user may. The methods below take it that this has been asked.
   public void authorize(User user, Access access) {
-    guards.authorizer().require(user, access);
+    guards
+        .authorizer()
+        .require(user, access instanceof Access.ToResource to ? current(to) : access);
+  }
+
+  /// A right in a retired group grants nothing upstream, so it must not reach the successor here.
+  private Access current(Access.ToResource access) {
+    return kinds
+        .find(access.group() + "/" + access.version(), access.resource())
+        .flatMap(KindRules::successor)
+        .map(
+            type ->
+                Access.ToResource.of(
+                        access.verb(), type, new ObjectKey(access.namespace(), access.name()))
+                    .withSubresource(access.subresource()))
+        .orElse(access);
   }
 
   /// The rules that read the body of a call: those of its kind, or of a Scale or a Binding.
@@ -76,7 +93,7 @@ public final class Api {
 
   public Watching<?> watch(Request request) {
     KindRules<?> kind = kindOf(request.call());
-    requireVerb(request.call().subresource().isEmpty() ? kind.traits().verbs() : Set.of(), request);
+    requireVerb(request.call().subresource().isEmpty() ? verbs(kind, request) : Set.of(), request);
     kind.deprecation().ifPresent(request.warnings());
     return new Watching<>(new Shelf<>(kind, store), kinds, request);
   }
@@ -119,7 +136,7 @@ public final class Api {
     if (!request.call().subresource().isEmpty()) {
       return handle(shelf, subresource(shelf.kind(), request.call()), request);
     }
-    requireVerb(shelf.kind().traits().verbs(), request);
+    requireVerb(verbs(shelf.kind(), request), request);
     return switch (request.call().verb()) {
       case GET, UPDATE, PATCH -> through(main, shelf, request);
       case LIST -> new Reading<>(shelf, request).list();
@@ -163,7 +180,20 @@ public final class Api {
 
   private Write write(Request request) {
     store.barrier();
-    return new Write(request, store, guards, clock);
+    Call call = request.call();
+    return new Write(request, kindOf(call).successor().orElse(call.type()), store, guards, clock);
+  }
+
+  /// `kubectl rollout status`, `wait` and `delete` follow the object of a manifest by listing and
+  /// watching its name, so a retired version allows that much.
+  private static Set<Verb> verbs(KindRules<?> kind, Request request) {
+    boolean followed =
+        kind.successor().isPresent() && !Accesses.of(request.call()).name().isEmpty();
+    Set<Verb> verbs = kind.traits().verbs();
+    return followed
+        ? Stream.concat(verbs.stream(), Stream.of(Verb.LIST, Verb.WATCH))
+            .collect(Collectors.toSet())
+        : verbs;
   }
 
   private KindRules<?> kindOf(Call call) {

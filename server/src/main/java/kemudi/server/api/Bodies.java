@@ -32,14 +32,15 @@ final class Bodies {
     }
   }
 
-  /// Reads what a patch made of an object.
+  /// Reads what a patch made of an object. A refusal does not quote that, as upstream's does: it
+  /// may be a Secret, and errors end up in logs.
   static <T extends Resource<T>> T decodePatched(
       KindRules<T> kind, JsonObject patched, Write write) {
     try {
       return read(kind, patched, write);
     } catch (MalformedException e) {
       FieldErrors errors = new FieldErrors();
-      errors.at("patch").invalid(patched.toString(), String.valueOf(e.getMessage()));
+      errors.at("patch").invalid("<the patched object>", String.valueOf(e.getMessage()));
       throw errors.refusal("", "", "");
     }
   }

@@ -8,6 +8,7 @@ final class Ownership {
   private Ownership() {}
 
   static FieldOwnership of(KindRules<?> kind, Door<?, ?> door, String subresource) {
-    return new FieldOwnership(kind.schema(), kind.type().apiVersion(), subresource, door::owns);
+    return new FieldOwnership(
+        kind.schema(), kind.type().apiVersion(), subresource, door::owns, kind.otherVersions());
   }
 }

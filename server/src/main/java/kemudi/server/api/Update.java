@@ -17,7 +17,6 @@ import kemudi.server.admission.AdmissionRequest;
 import kemudi.server.admission.AdmissionRequest.Operation;
 import kemudi.server.api.Shelf.Live;
 import kemudi.server.apply.FieldOwnership;
-import kemudi.server.auth.Access;
 import kemudi.server.patch.JsonPatch;
 import kemudi.server.patch.MergePatch;
 import kemudi.server.patch.StrategicMergePatch;
@@ -61,7 +60,7 @@ record Update<T extends Resource<T>, B extends Resource<B>>(
     if (!creates || !call().subresource().isEmpty()) {
       throw ApiException.notFound(shelf.type(), call().key().name());
     }
-    write.authorize(Access.ToResource.of("create", shelf.type(), call().key()));
+    write.authorizeCreation();
     T object = shelf.type().view((whole == null ? applied(null) : whole).json());
     if (!object.uid().isEmpty()) {
       throw conflict(

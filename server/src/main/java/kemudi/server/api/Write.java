@@ -29,14 +29,18 @@ final class Write implements WriteContext {
       "the object has been modified; please apply your changes to the latest version and try again";
 
   private final Request request;
+  private final ResourceType<?> judgedAs;
   private final Store store;
   private final Guards guards;
   private final InstantSource clock;
   private final WriteOptions options;
   private final Queue<Runnable> afterAttempt = new ConcurrentLinkedQueue<>();
 
-  Write(Request request, Store store, Guards guards, InstantSource clock) {
+  /// Takes as `judgedAs` the type that authorization and admission are told of.
+  Write(
+      Request request, ResourceType<?> judgedAs, Store store, Guards guards, InstantSource clock) {
     this.request = request;
+    this.judgedAs = judgedAs;
     this.store = store;
     this.guards = guards;
     this.clock = clock;
@@ -76,8 +80,8 @@ final class Write implements WriteContext {
     return store.isClaimed(claim);
   }
 
-  void authorize(Access access) {
-    guards.authorizer().require(user(), access);
+  void authorizeCreation() {
+    guards.authorizer().require(user(), Access.ToResource.of("create", judgedAs, request.key()));
   }
 
   /// Repeats an attempt until it has not lost a race.
@@ -102,15 +106,15 @@ final class Write implements WriteContext {
       KindRules<?> body,
       ObjectKey key,
       @Nullable JsonObject old) {
-    Call call = request.call();
+    ResourceType<?> bodyType = body.successor().orElse(body.type());
     return new AdmissionRequest(
         operation,
-        call.type(),
-        call.subresource(),
-        body.type(),
+        judgedAs,
+        request.call().subresource(),
+        bodyType,
         key,
         "",
-        old,
+        old == null ? null : shown(old, bodyType),
         options.forAdmission(operation),
         json -> Bodies.conform(body, json),
         this,
@@ -118,11 +122,25 @@ final class Write implements WriteContext {
   }
 
   JsonObject mutate(JsonObject object, AdmissionRequest admission) {
-    JsonObject result = object;
+    JsonObject shown = shown(object, admission.bodyType());
+    JsonObject result = shown;
     for (Admission step : guards.admission()) {
       result = step.mutate(result, admission);
     }
-    return result.equals(object) ? object : admission.conform().apply(result);
+    if (result.equals(shown)) {
+      return object;
+    }
+    return admission
+        .conform()
+        .apply(isRetired() ? result.with("apiVersion", object.get("apiVersion")) : result);
+  }
+
+  private JsonObject shown(JsonObject object, ResourceType<?> bodyType) {
+    return isRetired() ? object.with("apiVersion", bodyType.apiVersion()) : object;
+  }
+
+  private boolean isRetired() {
+    return !judgedAs.apiVersion().equals(request.call().type().apiVersion());
   }
 
   void admitConnection(JsonObject connectOptions) {
@@ -145,8 +163,9 @@ final class Write implements WriteContext {
   }
 
   void admit(@Nullable JsonObject object, AdmissionRequest admission) {
+    JsonObject shown = object == null ? null : shown(object, admission.bodyType());
     for (Admission step : guards.admission()) {
-      step.validate(object, admission);
+      step.validate(shown, admission);
     }
   }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// @param written the fields that were added or given another value
 /// @param removed the fields that are gone
 record Changes(FieldSet written, FieldSet removed) {
-  private static final Changes NONE = new Changes(FieldSet.NONE, FieldSet.NONE);
+  static final Changes NONE = new Changes(FieldSet.NONE, FieldSet.NONE);
 
   /// Compares two values, either of which may be absent. Subtrees that both share cost nothing.
   static Changes between(@Nullable Json before, @Nullable Json after, Schema type) {
@@ -35,6 +35,10 @@ record Changes(FieldSet written, FieldSet removed) {
     return new Changes(
         changes.written.build(after != null && (before == null || replaced)),
         changes.removed.build(after == null));
+  }
+
+  Changes and(Changes others) {
+    return new Changes(written.union(others.written), removed.union(others.removed));
   }
 
   private static boolean isObjectOrNull(@Nullable Json value) {

@@ -13,9 +13,11 @@ import kemudi.model.json.Json;
 import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonObject;
 import kemudi.model.json.JsonReader;
+import kemudi.model.schema.BuiltInSchemas;
 import kemudi.model.schema.Normalizer;
 import kemudi.model.schema.Schema;
 import kemudi.model.value.Times;
+import kemudi.server.rules.OtherVersion;
 import org.jspecify.annotations.Nullable;
 
 /// Keeps `metadata.managedFields` for the writes that come through one door of one kind: its main
@@ -48,15 +50,21 @@ public final class FieldOwnership {
   private final String apiVersion;
   private final String subresource;
   private final Predicate<String> writable;
+  private final List<OtherVersion> otherVersions;
 
   /// Takes "" as the subresource of the main door, and as `writable` the top-level keys that a
   /// write through this door can change.
   public FieldOwnership(
-      Schema.Struct type, String apiVersion, String subresource, Predicate<String> writable) {
+      Schema.Struct type,
+      String apiVersion,
+      String subresource,
+      Predicate<String> writable,
+      List<OtherVersion> otherVersions) {
     this.type = type;
     this.apiVersion = apiVersion;
     this.subresource = subresource;
     this.writable = writable;
+    this.otherVersions = otherVersions;
   }
 
   /// Gives `manager` the fields that a create, update or plain patch changed, and returns `updated`
@@ -95,7 +103,7 @@ public final class FieldOwnership {
         Parts.fields(
             Merge.overlay(Merge.prune(before, type, previous.fields(), kept), wanted, type));
 
-    Changes changes = changes(before, merged);
+    Changes changes = changes(before, merged).and(changesElsewhere(owners, before, merged));
     boolean kubectl = manager.equals(LastApplied.MANAGER);
     if (!force) {
       FieldSet waived = kubectl ? LastApplied.untouched(before, type, apiVersion) : FieldSet.NONE;
@@ -138,7 +146,7 @@ public final class FieldOwnership {
   private void record(
       Owners owners, JsonObject before, JsonObject after, String manager, Instant now) {
     Changes changes = changes(Owners.withoutEntries(before), Owners.withoutEntries(after));
-    FieldSet lost = changes.all();
+    FieldSet lost = changes.and(changesElsewhere(owners, before, after)).all();
     owners.edit(fields -> fields.minus(lost));
     if (!changes.written().isEmpty()) {
       Owner updater =
@@ -149,7 +157,27 @@ public final class FieldOwnership {
   }
 
   private Changes changes(JsonObject before, JsonObject after) {
-    Changes changes = Changes.between(before, after, type);
+    return ownable(Changes.between(before, after, type));
+  }
+
+  /// The same write as it looks to the owners that came through other versions.
+  private Changes changesElsewhere(Owners owners, JsonObject before, JsonObject after) {
+    return otherVersions.stream()
+        .filter(
+            other ->
+                owners.all().stream()
+                    .anyMatch(owner -> owner.apiVersion().equals(other.type().apiVersion())))
+        .map(
+            other ->
+                ownable(
+                    Changes.between(
+                        other.convert().apply(Owners.withoutEntries(before)),
+                        other.convert().apply(Owners.withoutEntries(after)),
+                        BuiltInSchemas.named(other.type().definition()))))
+        .reduce(Changes.NONE, Changes::and);
+  }
+
+  private Changes ownable(Changes changes) {
     return new Changes(ownable(changes.written()), ownable(changes.removed()));
   }
 

@@ -22,6 +22,7 @@ import kemudi.model.client.Verb;
 import kemudi.model.object.ResourceType;
 import kemudi.server.rules.KindRules;
 import kemudi.server.rules.Subresource;
+import kemudi.server.rules.Trait;
 import kemudi.server.rules.Traits;
 
 /// Describes the served kinds as aggregated discovery does.
@@ -86,7 +87,7 @@ public final class Catalog {
     Traits traits = kind.traits();
     return APIResourceDiscovery.EMPTY
         .withResource(type.resource())
-        .withResponseKind(responseKind(type, type.kind()))
+        .withResponseKind(responseKind(kind, type, type.kind()))
         .withScope(type.namespaced() ? "Namespaced" : "Cluster")
         .withSingularResource(
             traits.singular().isEmpty() ? type.kind().toLowerCase(Locale.ROOT) : traits.singular())
@@ -95,37 +96,44 @@ public final class Catalog {
         .withCategories(traits.categories())
         .withSubresources(
             kind.subresources().stream()
-                .map(each -> subresource(type, each))
+                .map(each -> subresource(kind, each))
                 .sorted(Comparator.comparing(APISubresourceDiscovery::subresource))
                 .toList());
   }
 
   private static APISubresourceDiscovery subresource(
-      ResourceType<?> owner, Subresource<?> subresource) {
+      KindRules<?> kind, Subresource<?> subresource) {
+    ResourceType<?> owner = kind.type();
     APISubresourceDiscovery named =
         APISubresourceDiscovery.EMPTY.withSubresource(subresource.name());
     return switch (subresource) {
       case Subresource.Part<?> part ->
-          named.withResponseKind(responseKind(owner, owner.kind())).withVerbs(words(part.verbs()));
+          named
+              .withResponseKind(responseKind(kind, owner, owner.kind()))
+              .withVerbs(words(part.verbs()));
       case Subresource.Scaling<?> _ ->
           named
-              .withResponseKind(responseKind(Scale.TYPE, "Scale"))
+              .withResponseKind(responseKind(kind, Scale.TYPE, "Scale"))
               .withVerbs(List.of("get", "patch", "update"));
       case Subresource.Action<?, ?> action ->
           named
-              .withResponseKind(responseKind(action.bodyType(), action.bodyType().kind()))
+              .withResponseKind(responseKind(kind, action.bodyType(), action.bodyType().kind()))
               .withVerbs(List.of("create"));
       case Subresource.Connection<?> connection ->
           named
-              .withResponseKind(responseKind(owner, connection.kind()))
+              .withResponseKind(responseKind(kind, owner, connection.kind()))
               .withVerbs(words(connection.verbs()));
     };
   }
 
-  private static GroupVersionKind responseKind(ResourceType<?> type, String kind) {
+  /// A built-in kind leaves out the group and version under which it is listed.
+  private static GroupVersionKind responseKind(
+      KindRules<?> owner, ResourceType<?> type, String kind) {
+    boolean implied =
+        !owner.traits().has(Trait.CUSTOM) && type.apiVersion().equals(owner.type().apiVersion());
     return GroupVersionKind.EMPTY
-        .withGroup(type.group())
-        .withVersion(type.version())
+        .withGroup(implied ? "" : type.group())
+        .withVersion(implied ? "" : type.version())
         .withKind(kind);
   }
 

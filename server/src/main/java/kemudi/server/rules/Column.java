@@ -81,6 +81,15 @@ public record Column<T>(
     return new Column<>(name, type, format, description, 1, cell);
   }
 
+  /// The same cells under another type, for where upstream's declaration and its cells disagree.
+  public Column<T> declaredAs(String otherType, String otherFormat) {
+    return new Column<>(name, otherType, otherFormat, description, priority, cell);
+  }
+
+  public Column<T> declaredAs(String otherType) {
+    return declaredAs(otherType, format);
+  }
+
   /// The same column for another form of the object.
   public <U> Column<U> of(Function<U, T> convert) {
     return new Column<>(

@@ -121,6 +121,18 @@ public interface KindRules<T extends Resource<T>> {
     return Map.of();
   }
 
+  /// For a version that Kubernetes has removed, the one that took its place, which differs in
+  /// `apiVersion` alone. Roles, webhooks and policies are written for a cluster that has only the
+  /// successor, so they are asked about that.
+  default Optional<ResourceType<?>> successor() {
+    return Optional.empty();
+  }
+
+  /// The versions that show the same objects with other fields.
+  default List<OtherVersion> otherVersions() {
+    return List.of();
+  }
+
   /// Present if these objects are stored in another form than this version serves.
   default Optional<Conversion> conversion() {
     return Optional.empty();

@@ -238,6 +238,24 @@ class WebhookTest {
         .isEqualTo(message);
   }
 
+  @Test
+  void aRetiredVersionIsMutatedAsAppsV1() {
+    register(
+        MUTATING,
+        "a",
+        "matchPolicy: Exact, rules: [{operations: [CREATE], apiGroups: [apps], apiVersions: [v1], resources: [deployments]}]",
+        _ ->
+            patch(
+                "{op: test, path: /apiVersion, value: apps/v1}, {op: add, path: /spec/replicas, value: 7}"));
+    AnyResource created =
+        tenant.create(
+            ResourceType.dynamic("extensions", "v1beta1", "Deployment", "deployments", true),
+            "d",
+            "spec: {template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}");
+    assertThat(created.json().string("apiVersion")).isEqualTo("extensions/v1beta1");
+    assertThat(created.json().object("spec").integer("replicas")).isEqualTo(7);
+  }
+
   private void register(
       ResourceType<?> type, String name, String settings, Function<JsonObject, String> hook) {
     hooks.hooks.put("/" + name, hook);

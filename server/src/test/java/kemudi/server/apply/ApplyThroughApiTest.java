@@ -69,4 +69,31 @@ class ApplyThroughApiTest {
             patch("applied?fieldManager=m", PatchType.APPLY, DEPLOYMENT).json().string("message"))
         .endsWith("conflict with \"s\" with subresource \"scale\": .spec.replicas");
   }
+
+  @Test
+  void anAutoscalersOwnersMeetAcrossItsVersions() {
+    String percent = "targetCPUUtilizationPercentage: 50";
+    String metrics =
+        "metrics: [{type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: 70}}}]";
+    assertThat(autoscale("v1", "a", percent).code()).isEqualTo(201);
+    assertThat(autoscale("v2", "b", metrics.replace("70", "50")).code()).isEqualTo(200);
+    assertThat(autoscale("v2", "b", metrics).json().string("message"))
+        .endsWith("conflict with \"a\": .spec.targetCPUUtilizationPercentage");
+    assertThat(autoscale("v2", "b&force=true", metrics).body())
+        .contains("f:metrics")
+        .doesNotContain("f:targetCPU");
+    assertThat(autoscale("v1", "a", percent).json().string("message"))
+        .endsWith("conflict with \"b\": .spec.metrics");
+  }
+
+  private static TestServer.Answer autoscale(String version, String manager, String spec) {
+    return SERVER.call(
+        "PATCH",
+        "/apis/autoscaling/%s/namespaces/default/horizontalpodautoscalers/h?fieldManager=%s"
+            .formatted(version, manager),
+        "{apiVersion: autoscaling/%s, kind: HorizontalPodAutoscaler, spec: {maxReplicas: 3, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: d}, %s}}"
+            .formatted(version, spec),
+        "Content-Type",
+        "application/apply-patch+yaml");
+  }
 }

@@ -73,7 +73,8 @@ final class Writes {
         schema,
         identity.string("apiVersion"),
         subresource,
-        key -> !key.equals(subresource.equals("status") ? "spec" : "status"));
+        key -> !key.equals(subresource.equals("status") ? "spec" : "status"),
+        List.of());
   }
 
   private JsonObject typed(JsonObject body) {

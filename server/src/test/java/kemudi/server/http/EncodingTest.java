@@ -206,4 +206,74 @@ class EncodingTest {
         .map(APIGroup::name)
         .contains("apps", "events.k8s.io");
   }
+
+  @Test
+  void discoveryNamesAGroupAndVersionOnlyWhereTheyAreNotTheResourcesOwn() {
+    JsonObject groups =
+        SERVER
+            .call(
+                "GET",
+                "/apis",
+                null,
+                "Accept",
+                "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList")
+            .json();
+    assertThat(new APIGroupDiscoveryList(groups).items())
+        .flatMap(APIGroupDiscovery::versions)
+        .flatMap(APIVersionDiscovery::resources)
+        .map(each -> each.responseKindOrEmpty().group() + each.responseKindOrEmpty().version())
+        .containsOnly("");
+    assertThat(new APIResourceList(SERVER.call("GET", "/apis/apps/v1", null).json()).resources())
+        .map(each -> each.name() + " " + each.group() + "/" + each.version())
+        .contains("deployments/status /", "deployments/scale autoscaling/v1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "api/v1/secrets,Data,string",
+    "apis/apps/v1/deployments,Available,string",
+    "apis/apps/v1/replicasets,Ready,integer",
+    "apis/batch/v1/cronjobs,Suspend,boolean",
+    "apis/events.k8s.io/v1/events,Count,string"
+  })
+  void aColumnDeclaresUpstreamsType(String path, String column, String type) {
+    assertThat(
+            SERVER
+                .call("GET", "/" + path, null, "Accept", AS + "Table")
+                .json()
+                .array("columnDefinitions")
+                .objects())
+        .map(each -> each.string("name") + " " + each.string("type"))
+        .contains(column + " " + type);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+    merge-patch+json | {"type": 1}
+    merge-patch+json | {"data": {"pin": 12345678}}
+    strategic-merge-patch+json | {"tpye": "a"}
+    json-patch+json | [{"op": "copy", "from": "/data/pin", "path": "/immutable"}]
+    json-patch+json | [{"op": "test", "path": "/data/pin", "value": ""}]
+    """)
+  void aRefusedPatchDoesNotQuoteASecret(String type, String patch) {
+    String secrets = "/api/v1/namespaces/default/secrets";
+    SERVER.call(
+        "POST",
+        secrets,
+        "{metadata: {name: s}, data: {pin: '12345678'}}",
+        "Content-Type",
+        "application/yaml");
+    TestServer.Answer answer =
+        SERVER.call(
+            "PATCH",
+            secrets + "/s?fieldValidation=Strict",
+            patch,
+            "Content-Type",
+            "application/" + type);
+    assertThat(answer.code()).isEqualTo(422);
+    assertThat(answer.body()).doesNotContain("12345678");
+  }
 }

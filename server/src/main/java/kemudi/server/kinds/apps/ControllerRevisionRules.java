@@ -40,7 +40,8 @@ final class ControllerRevisionRules implements KindRules<ControllerRevision> {
         Column.text(
             "Controller",
             revision -> revision.controller().map(ControllerRevisionRules::shown).orElse("<none>")),
-        Column.number("Revision", ControllerRevision::revision),
+        Column.<ControllerRevision>number("Revision", ControllerRevision::revision)
+            .declaredAs("string"),
         Column.age());
   }
 

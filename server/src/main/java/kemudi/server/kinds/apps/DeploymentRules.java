@@ -153,8 +153,10 @@ final class DeploymentRules implements KindRules<Deployment> {
         List.of(
             Column.text(
                 "Ready", each -> each.status().readyReplicas() + "/" + each.spec().replicasOr(0)),
-            Column.number("Up-to-date", each -> each.status().updatedReplicas()),
-            Column.number("Available", each -> each.status().availableReplicas())),
+            Column.<Deployment>number("Up-to-date", each -> each.status().updatedReplicas())
+                .declaredAs("string"),
+            Column.<Deployment>number("Available", each -> each.status().availableReplicas())
+                .declaredAs("string")),
         each -> each.spec().template(),
         each -> Selector.of(each.spec().selector()));
   }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /// still work. It is the `apps/v1` object under another `apiVersion`, with the one convenience that
 /// those manifests rely on: a selector taken from the template's labels.
 ///
-/// It cannot be listed or watched and is in no category, so nothing sees an object twice.
+/// It is listed and watched only by name and is in no category, so nothing sees an object twice.
 record RetiredVersion<T extends Resource<T>>(ResourceType<T> type, KindRules<T> modern)
     implements KindRules<T>, Conversion {
   static <T extends Resource<T>> RetiredVersion<T> of(
@@ -107,10 +107,14 @@ record RetiredVersion<T extends Resource<T>>(ResourceType<T> type, KindRules<T> 
     return modern.isNewGeneration(object, old);
   }
 
-  /// Without `scale`, whose body had other types in these versions.
+  @Override
+  public Optional<ResourceType<?>> successor() {
+    return Optional.of(modern.type());
+  }
+
   @Override
   public List<Subresource<T>> subresources() {
-    return modern.subresources().stream().filter(each -> each.name().equals("status")).toList();
+    return modern.subresources();
   }
 
   @Override

@@ -9,6 +9,7 @@ import kemudi.model.api.autoscaling.HorizontalPodAutoscalerSpec;
 import kemudi.model.object.ResourceType;
 import kemudi.server.rules.Column;
 import kemudi.server.rules.KindRules;
+import kemudi.server.rules.OtherVersion;
 import kemudi.server.rules.Subresource;
 import kemudi.server.rules.Trait;
 import kemudi.server.rules.Traits;
@@ -112,8 +113,19 @@ final class AutoscalerRules implements KindRules<HorizontalPodAutoscaler> {
                     + scaler.spec().scaleTargetRef().name()),
         Column.text("Targets", Targets::of),
         Column.text("MinPods", scaler -> Objects.toString(scaler.spec().minReplicas(), "<unset>")),
-        Column.number("MaxPods", scaler -> scaler.spec().maxReplicas()),
-        Column.number("Replicas", scaler -> scaler.status().currentReplicas()),
+        Column.<HorizontalPodAutoscaler>number("MaxPods", scaler -> scaler.spec().maxReplicas())
+            .declaredAs("string"),
+        Column.<HorizontalPodAutoscaler>number(
+                "Replicas", scaler -> scaler.status().currentReplicas())
+            .declaredAs("string"),
         Column.age());
+  }
+
+  @Override
+  public List<OtherVersion> otherVersions() {
+    return List.of(
+        new OtherVersion(
+            kemudi.model.api.autoscalingv1.HorizontalPodAutoscaler.TYPE,
+            json -> V1Form.write(type().view(json)).json()));
   }
 }

@@ -8,6 +8,7 @@ import kemudi.model.object.ResourceType;
 import kemudi.server.rules.Column;
 import kemudi.server.rules.Conversion;
 import kemudi.server.rules.KindRules;
+import kemudi.server.rules.OtherVersion;
 import kemudi.server.rules.Subresource;
 import kemudi.server.rules.Traits;
 import kemudi.server.rules.WriteContext;
@@ -89,5 +90,10 @@ final class V1AutoscalerRules implements KindRules<HorizontalPodAutoscaler>, Con
   @Override
   public List<JsonObject> fromStored(List<JsonObject> stored) {
     return stored.stream().map(each -> V1Form.write(v2.type().view(each)).json()).toList();
+  }
+
+  @Override
+  public List<OtherVersion> otherVersions() {
+    return List.of(new OtherVersion(v2.type(), this::toStored));
   }
 }

@@ -127,7 +127,8 @@ final class CronJobRules implements KindRules<CronJob> {
         List.of(
             Column.text("Schedule", each -> each.spec().schedule()),
             Column.text("Timezone", each -> each.spec().timeZoneOr("<none>")),
-            Column.text("Suspend", each -> each.spec().suspendOr(false) ? "True" : "False"),
+            Column.<CronJob>text("Suspend", each -> each.spec().suspendOr(false) ? "True" : "False")
+                .declaredAs("boolean"),
             Column.number("Active", each -> each.status().active().size()),
             Column.timed(
                 "Last Schedule",

@@ -69,7 +69,8 @@ final class ConfigMapRules implements KindRules<ConfigMap> {
   public List<Column<ConfigMap>> columns() {
     return List.of(
         Column.objectName(),
-        Column.number("Data", map -> (long) map.data().size() + map.binaryData().size()),
+        Column.<ConfigMap>number("Data", map -> (long) map.data().size() + map.binaryData().size())
+            .declaredAs("string"),
         Column.age());
   }
 }

@@ -82,6 +82,7 @@ final class EventRules implements KindRules<Event> {
                     event.series() == null
                         ? Math.max(event.count(), 1)
                         : event.seriesOrEmpty().count())
+            .declaredAs("string")
             .wide(),
         Column.<Event>objectName().wide());
   }

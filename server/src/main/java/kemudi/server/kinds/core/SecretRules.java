@@ -99,7 +99,7 @@ final class SecretRules implements KindRules<Secret> {
     return List.of(
         Column.objectName(),
         Column.text("Type", Secret::type),
-        Column.number("Data", secret -> secret.data().size()),
+        Column.<Secret>number("Data", secret -> secret.data().size()).declaredAs("string"),
         Column.age());
   }
 

@@ -77,7 +77,9 @@ final class FlowSchemaRules implements KindRules<FlowSchema> {
     return List.of(
         Column.objectName(),
         Column.text("PriorityLevel", schema -> schema.spec().priorityLevelConfiguration().name()),
-        Column.number("MatchingPrecedence", schema -> schema.spec().matchingPrecedence()),
+        Column.<FlowSchema>number(
+                "MatchingPrecedence", schema -> schema.spec().matchingPrecedence())
+            .declaredAs("string"),
         Column.text(
             "DistinguisherMethod",
             schema -> Column.orNone(schema.spec().distinguisherMethodOrEmpty().type())),

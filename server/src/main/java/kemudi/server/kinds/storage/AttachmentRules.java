@@ -111,7 +111,8 @@ final class AttachmentRules implements KindRules<VolumeAttachment> {
   public List<Column<VolumeAttachment>> columns() {
     return List.of(
         Column.objectName(),
-        Column.text("Attacher", each -> each.spec().attacher()),
+        Column.<VolumeAttachment>text("Attacher", each -> each.spec().attacher())
+            .declaredAs("string", "name"),
         Column.text("PV", each -> each.spec().source().persistentVolumeNameOr("")),
         Column.text("Node", each -> each.spec().nodeName()),
         Column.flag("Attached", each -> each.status().attached()),

@@ -112,7 +112,9 @@ final class StorageClassRules implements KindRules<StorageClass> {
         Column.text("Provisioner", StorageClass::provisioner),
         Column.text("ReclaimPolicy", storage -> storage.reclaimPolicyOr("")),
         Column.text("VolumeBindingMode", storage -> storage.volumeBindingModeOr("")),
-        Column.flag("AllowVolumeExpansion", storage -> storage.allowVolumeExpansionOr(false)),
+        Column.<StorageClass>flag(
+                "AllowVolumeExpansion", storage -> storage.allowVolumeExpansionOr(false))
+            .declaredAs("string"),
         Column.age());
   }
 }
