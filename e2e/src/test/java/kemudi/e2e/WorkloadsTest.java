@@ -31,7 +31,8 @@ class WorkloadsTest {
 
   @Test
   void anIndexedJobFillsAHostPathClaim() {
-    kubectl.apply("""
+    kubectl.apply(
+        """
         apiVersion: v1
         kind: PersistentVolume
         metadata: {name: OWN}
@@ -54,13 +55,17 @@ class WorkloadsTest {
               securityContext: {runAsUser: 1000, fsGroup: 2000}
               containers: [{name: c, image: BOX, command: [sh, -c, "echo $JOB_COMPLETION_INDEX >>/out/log"], volumeMounts: [{name: out, mountPath: /out}]}]
               volumes: [{name: out, persistentVolumeClaim: {claimName: out}}]
-        """.replace("BOX", Cluster.BUSYBOX).replace("OWN", kubectl.namespace()));
+        """
+            .replace("BOX", Cluster.BUSYBOX)
+            .replace("OWN", kubectl.namespace()));
     kubectl.run("wait", "job/j", "--for=condition=Complete", "--timeout=40s");
-    assertThat(host.read("/var/lib/" + kubectl.namespace() + "/log").lines()).containsExactly("0", "1");
+    assertThat(host.read("/var/lib/" + kubectl.namespace() + "/log").lines())
+        .containsExactly("0", "1");
   }
 
   private void createSet(String kind, String mounts, String more) {
-    kubectl.apply("""
+    kubectl.apply(
+        """
         apiVersion: apps/v1
         kind: %s
         metadata: {name: s}
@@ -73,7 +78,8 @@ class WorkloadsTest {
               securityContext: {runAsUser: 1000, fsGroup: 2000}
               containers: [{name: c, image: %s, command: [sh, -c, "cat /d/log; hostname >>/d/log; sleep 3600"], volumeMounts: [%s]}]
           %s
-        """.formatted(kind, Cluster.BUSYBOX, mounts, more));
+        """
+            .formatted(kind, Cluster.BUSYBOX, mounts, more));
     kubectl.awaitRollout(kind + "/s");
   }
 
@@ -82,7 +88,8 @@ class WorkloadsTest {
     createSet("DaemonSet", "", "");
     kubectl.run("set", "env", "daemonset/s", "COLOR=red");
     kubectl.awaitRollout("daemonset/s");
-    assertThat(kubectl.field("pods", "{.items[*].spec.containers[0].env[*].value}")).isEqualTo("red");
+    assertThat(kubectl.field("pods", "{.items[*].spec.containers[0].env[*].value}"))
+        .isEqualTo("red");
     kubectl.run("rollout", "undo", "daemonset/s");
     kubectl.awaitRollout("daemonset/s");
     assertThat(kubectl.field("pods", "{.items[*].spec.containers[0].env[*].value}")).isEmpty();
@@ -90,14 +97,20 @@ class WorkloadsTest {
 
   @Test
   void aStatefulSetKeepsItsNameAndDataAndNeverStartsOnALostFolder() {
-    createSet("StatefulSet", "{name: d, mountPath: /d}", "volumeClaimTemplates: [{metadata: {name: d}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]");
+    createSet(
+        "StatefulSet",
+        "{name: d, mountPath: /d}",
+        "volumeClaimTemplates: [{metadata: {name: d}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]");
     String volume = "pv/" + kubectl.field("pvc/d-s-0", "{.spec.volumeName}");
     String folder = kubectl.field(volume, "{.spec.local.path}");
     eventually(() -> assertThat(host.exists(folder + "/log")).isTrue());
 
     host.run("mv", folder, folder + ".away");
     kubectl.run("delete", "pod", "s-0");
-    eventually(() -> assertThat(kubectl.run("get", "events")).contains("is missing, and is not made again empty"));
+    eventually(
+        () ->
+            assertThat(kubectl.run("get", "events"))
+                .contains("is missing, and is not made again empty"));
     assertThat(host.exists(folder)).isFalse();
     host.run("mv", folder + ".away", folder);
     kubectl.awaitRollout("statefulset/s");

@@ -23,6 +23,7 @@ import kemudi.model.pki.Identity;
 import kemudi.model.value.Quantity;
 import kemudi.node.agent.AgentApi;
 import kemudi.node.agent.Machine;
+import kemudi.node.agent.PortReport;
 import kemudi.node.agent.Registration;
 import kemudi.node.agent.ServerCalls;
 import kemudi.node.context.Needs;
@@ -186,6 +187,7 @@ public final class NodeAgent implements Component {
     parts.start(registry);
     parts.start(pods);
     parts.start(new VolumeFolders(context, new SystemMounts()));
+    parts.start(new PortReport(context));
     parts.start(
         new HttpListener(
             "the node agent",

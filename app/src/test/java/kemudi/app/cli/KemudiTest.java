@@ -41,6 +41,15 @@ class KemudiTest {
       up --store mysql | but was 'mysql'
       up --public-address https://a.test | neither a host name nor an IPv4 address
       up --config /no/such/file | Cannot read /no/such/file: no such file or folder
+      token --server | needs the etcd store
+      token --ttl 0s | not a length of time
+      token --ttl soon | not a length of time
+      join | Missing required parameter
+      join abcdef.0123456789abcdef | is not a kemudi join token
+      config | takes `list`, `get NAME` or `set NAME VALUE`
+      config get colour | There is no setting "colour"
+      config set service-node-port-range many | Cannot set service-node-port-range
+      config set public-address 10.0.0.256 | neither a host name nor an IPv4 address
       status -o xml | but was 'xml'
       kubeconfig --user system:node:a | cannot name a user
       """)

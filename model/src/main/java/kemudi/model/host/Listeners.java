@@ -5,16 +5,62 @@ import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /// Finds who listens on a port, as `ss -ltnp` does.
 public final class Listeners {
   private static final String LISTENING = "0A";
   private static final String UNCONNECTED = "07";
+  private static final String UNKNOWN = "another program";
+
+  /// Above this, a UDP socket is most likely a client's, and soon gone.
+  private static final int FIRST_EPHEMERAL = 32768;
+
+  /// One listening socket. `link` is how a descriptor of it reads in `/proc`.
+  public record Socket(int port, String link) {}
 
   private Listeners() {}
+
+  /// Every socket that waits for TCP or UDP callers, on any address.
+  public static Set<Socket> all() {
+    return Stream.concat(
+            sockets("/proc/net/tcp", LISTENING),
+            sockets("/proc/net/udp", UNCONNECTED).filter(socket -> socket.port() < FIRST_EPHEMERAL))
+        .collect(Collectors.toSet());
+  }
+
+  /// The holder in words of each socket that is not this process's. Those in `known` are not looked
+  /// up again.
+  public static Map<Socket, String> heldByOthers(Set<Socket> sockets, Map<Socket, String> known) {
+    Set<String> own = links(ProcessHandle.current().pid());
+    Set<Socket> stillOpen = all(); // one of ours that has just closed is not another's
+    Map<Socket, String> holders = new HashMap<>();
+    for (Socket socket : sockets) {
+      if (!own.contains(socket.link()) && stillOpen.contains(socket)) {
+        holders.put(socket, known.getOrDefault(socket, UNKNOWN));
+      }
+    }
+    if (!known.keySet().containsAll(holders.keySet())) {
+      ProcessHandle.allProcesses()
+          .forEach(
+              process -> {
+                Set<String> links = links(process.pid());
+                holders.replaceAll(
+                    (socket, holder) ->
+                        holder.equals(UNKNOWN) && links.contains(socket.link())
+                            ? name(process.pid())
+                            : holder);
+              });
+    }
+    return holders;
+  }
 
   /// The holder in words, such as `nginx (pid 812)`, if the TCP port is taken on any address.
   public static Optional<String> holder(int port) {
@@ -26,12 +72,21 @@ public final class Listeners {
   }
 
   private static Optional<String> holder(String table, String state, int port) {
-    String suffix = ":" + HexFormat.of().withUpperCase().toHexDigits((short) port);
+    return sockets(table, state)
+        .filter(socket -> socket.port() == port)
+        .findFirst()
+        .map(socket -> owner(socket.link()));
+  }
+
+  private static Stream<Socket> sockets(String table, String state) {
     return Stream.of(table, table + "6")
         .flatMap(Listeners::rows)
-        .filter(fields -> fields[1].endsWith(suffix) && fields[3].equals(state))
-        .findFirst()
-        .map(fields -> owner("socket:[" + fields[9] + "]"));
+        .filter(fields -> fields[3].equals(state))
+        .map(
+            fields ->
+                new Socket(
+                    HexFormat.fromHexDigits(fields[1].substring(fields[1].indexOf(':') + 1)),
+                    "socket:[" + fields[9] + "]"));
   }
 
   private static Stream<String[]> rows(String table) {
@@ -46,24 +101,37 @@ public final class Listeners {
 
   private static String owner(String socket) {
     return ProcessHandle.allProcesses()
-        .flatMap(process -> nameIfHolding(process.pid(), socket).stream())
+        .filter(process -> links(process.pid()).contains(socket))
         .findFirst()
-        .orElse("another program");
+        .map(process -> name(process.pid()))
+        .orElse(UNKNOWN);
   }
 
-  private static Optional<String> nameIfHolding(long pid, String socket) {
-    Path process = Path.of("/proc", Long.toString(pid));
-    try (DirectoryStream<Path> descriptors = Files.newDirectoryStream(process.resolve("fd"))) {
+  private static Set<String> links(long pid) {
+    Set<String> links = new HashSet<>();
+    try (DirectoryStream<Path> descriptors =
+        Files.newDirectoryStream(Path.of("/proc", Long.toString(pid), "fd"))) {
       for (Path descriptor : descriptors) {
-        if (Files.isSymbolicLink(descriptor)
-            && Files.readSymbolicLink(descriptor).toString().equals(socket)) {
-          return Optional.of(
-              Files.readString(process.resolve("comm")).strip() + " (pid " + pid + ")");
+        try {
+          links.add(Files.readSymbolicLink(descriptor).toString());
+        } catch (IOException _) {
+          // It has just been closed.
         }
       }
     } catch (IOException | DirectoryIteratorException _) {
       // It has just ended, or is not ours to look into.
     }
-    return Optional.empty();
+    return links;
+  }
+
+  private static String name(long pid) {
+    try {
+      return Files.readString(Path.of("/proc", Long.toString(pid), "comm")).strip()
+          + " (pid "
+          + pid
+          + ")";
+    } catch (IOException _) {
+      return UNKNOWN;
+    }
   }
 }

@@ -79,8 +79,8 @@ public final class WebSocket implements AutoCloseable {
         .toList();
   }
 
-  /// Completes the handshake with one of the client's [#offers], or with "" for none. A
-  /// request that is no proper handshake is answered with a 400.
+  /// Completes the handshake with one of the client's [#offers], or with "" for none. A request
+  /// that is no proper handshake is answered with a 400.
   public static WebSocket accept(Exchange exchange, String protocol) throws IOException {
     String key = exchange.header("Sec-WebSocket-Key");
     if (key.isEmpty() || !exchange.header("Sec-WebSocket-Version").equals("13")) {

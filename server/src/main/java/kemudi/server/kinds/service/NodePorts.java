@@ -2,13 +2,17 @@ package kemudi.server.kinds.service;
 
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
+import kemudi.model.api.core.Node;
 import kemudi.model.api.core.ServiceSpec;
 import kemudi.model.client.ApiException;
 import kemudi.model.net.PortRange;
 import kemudi.model.net.Ports;
+import kemudi.model.net.TakenPorts;
 import kemudi.model.settings.Setting;
 import kemudi.server.rules.WriteContext;
 import kemudi.server.validation.FieldErrors;
@@ -33,6 +37,7 @@ final class NodePorts {
           "etcd");
 
   private final PortRange range;
+  private final Supplier<List<Node>> nodes;
   private final RandomGenerator random;
   private final WriteContext context;
 
@@ -42,8 +47,17 @@ final class NodePorts {
   /// What it has now, which no other of its ports may be given.
   private final Set<Integer> used = new HashSet<>();
 
-  NodePorts(PortRange range, RandomGenerator random, ServiceSpec old, WriteContext context) {
+  /// Who listens on a port of some node, in words.
+  private final Map<Integer, String> holders = new HashMap<>();
+
+  NodePorts(
+      PortRange range,
+      Supplier<List<Node>> nodes,
+      RandomGenerator random,
+      ServiceSpec old,
+      WriteContext context) {
     this.range = range;
+    this.nodes = nodes;
     this.random = random;
     this.context = context;
     this.held = of(old);
@@ -68,6 +82,12 @@ final class NodePorts {
       return spec;
     }
     used.addAll(of(spec));
+    for (Node node : nodes.get()) {
+      TakenPorts.on(node)
+          .forEach(
+              (port, holder) ->
+                  holders.putIfAbsent(port, holder + " listens on it on node " + node.name()));
+    }
     // One number under two protocols shares its node port.
     Map<Integer, Integer> byNumber = new HashMap<>();
     Map<Integer, Integer> byNodePort = new HashMap<>();
@@ -129,6 +149,8 @@ final class NodePorts {
               + " uses it on the nodes");
     } else if (context.isClaimed(claim(port))) {
       errors.invalid(port, "provided port is already allocated");
+    } else if (holders.containsKey(port)) {
+      errors.invalid(port, "provided port is already allocated: " + holders.get(port));
     } else if (!range.contains(port)) {
       String refusal =
           "provided port is not in the valid range. The range of valid ports is "
@@ -165,7 +187,7 @@ final class NodePorts {
         && !OWN_PORTS.containsKey(port)
         && port != 80
         && port != 443
-        && (held.contains(port) || !context.isClaimed(claim(port)));
+        && (held.contains(port) || !(holders.containsKey(port) || context.isClaimed(claim(port))));
   }
 
   private static String widening(int first, int last) {

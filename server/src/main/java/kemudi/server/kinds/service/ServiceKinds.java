@@ -3,7 +3,9 @@ package kemudi.server.kinds.service;
 import java.util.List;
 import java.util.function.Supplier;
 import kemudi.model.api.core.ConfigMap;
+import kemudi.model.api.core.Node;
 import kemudi.model.api.core.Service;
+import kemudi.model.client.Query;
 import kemudi.model.net.PortRange;
 import kemudi.model.settings.Setting;
 import kemudi.model.settings.Settings;
@@ -20,9 +22,10 @@ public final class ServiceKinds {
         () ->
             Settings.of(context.client().find(ConfigMap.TYPE, Settings.KEY))
                 .get(Setting.NODE_PORT_RANGE);
+    Supplier<List<Node>> nodes = () -> context.client().list(Node.TYPE, Query.ALL).items();
     return List.of(
         new ServiceRules(
-            context.config().network().services(), nodePortRange, context.random(), streams),
+            context.config().network().services(), nodePortRange, nodes, context.random(), streams),
         new EndpointsRules(),
         new EndpointSliceRules());
   }

@@ -11,6 +11,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kemudi.model.api.core.LoadBalancerStatus;
+import kemudi.model.api.core.Node;
 import kemudi.model.api.core.Service;
 import kemudi.model.api.core.ServicePort;
 import kemudi.model.api.core.ServiceSpec;
@@ -32,17 +33,20 @@ import kemudi.server.validation.FieldErrors;
 final class ServiceRules implements KindRules<Service> {
   private final ClusterIps clusterIps;
   private final Supplier<PortRange> nodePortRange;
+  private final Supplier<List<Node>> nodes;
   private final RandomGenerator random;
   private final List<Subresource<Service>> streams;
 
   ServiceRules(
       Cidr addresses,
       Supplier<PortRange> nodePortRange,
+      Supplier<List<Node>> nodes,
       RandomGenerator random,
       List<Subresource<Service>> streams) {
     this.streams = streams;
     this.clusterIps = new ClusterIps(addresses, random);
     this.nodePortRange = nodePortRange;
+    this.nodes = nodes;
     this.random = random;
   }
 
@@ -89,7 +93,9 @@ final class ServiceRules implements KindRules<Service> {
     FieldErrors errors = new FieldErrors();
     ServiceSpec spec = clusterIps.assign(service.spec(), old, context, errors.at("spec"));
     errors.throwIfAny(type(), service.name());
-    spec = new NodePorts(nodePortRange.get(), random, old, context).assign(spec, errors.at("spec"));
+    spec =
+        new NodePorts(nodePortRange.get(), nodes, random, old, context)
+            .assign(spec, errors.at("spec"));
     errors.throwIfAny(type(), service.name());
     return service.withSpec(spec);
   }

@@ -1,0 +1,202 @@
+package kemudi.app.join;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.vertx.core.Vertx;
+import java.nio.file.Path;
+import java.security.cert.CertificateParsingException;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import kemudi.app.machine.Machine;
+import kemudi.app.machine.NodeChoices;
+import kemudi.app.machine.Role;
+import kemudi.model.api.core.Node;
+import kemudi.model.api.core.Secret;
+import kemudi.model.client.Query;
+import kemudi.model.host.Layout;
+import kemudi.model.join.JoinToken;
+import kemudi.model.join.Renewal;
+import kemudi.model.lifecycle.ManualTimers;
+import kemudi.model.lifecycle.Problem;
+import kemudi.model.net.ClusterNetwork;
+import kemudi.model.net.IpAddress;
+import kemudi.model.object.ObjectKey;
+import kemudi.model.pki.Pem;
+import kemudi.server.TestServer;
+import kemudi.server.join.JoinTokens;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/// Both sides of the exchange, against a real server on loopback. Nothing is sent to the nodes'
+/// made-up addresses.
+class JoiningTest {
+  private final TestServer server = TestServer.api();
+  private final Vertx vertx = server.context().vertx();
+  private final JoinToken token =
+      new JoinTokens(server.context())
+          .issue(List.of("127.0.0.1"), server.url().getPort(), Duration.ofMinutes(1));
+  @TempDir Path folder;
+
+  @AfterEach
+  void stop() {
+    server.close();
+  }
+
+  private Machine machine(String name, String address) {
+    return new Machine(
+        Role.WORKER,
+        name,
+        Layout.under(folder.resolve(name)),
+        ClusterNetwork.DEFAULT,
+        IpAddress.tryParse(address),
+        NodeChoices.NONE);
+  }
+
+  private Membership join(JoinToken with, Machine machine) {
+    try (Joining joining = new Joining(vertx, with, server.timers())) {
+      joining.trial(machine);
+      Membership membership = joining.complete(machine);
+      membership.save(machine.layout());
+      return membership;
+    }
+  }
+
+  private static void assertRefused(String code, ThrowingCallable attempt) {
+    assertThatThrownBy(attempt)
+        .isInstanceOfSatisfying(
+            Problem.class, problem -> assertThat(problem.code()).isEqualTo(code));
+  }
+
+  private static List<Object> servingNames(Membership membership)
+      throws CertificateParsingException {
+    return Pem.certificate(membership.grant().serving()).getSubjectAlternativeNames().stream()
+        .<Object>map(name -> name.get(1))
+        .filter(name -> !name.toString().startsWith("docker-registry."))
+        .toList();
+  }
+
+  @Test
+  void aBadTokenAddsNoNode() {
+    Machine a = machine("a", "192.0.2.7");
+    assertRefused(
+        "other-cluster",
+        () ->
+            join(
+                new JoinToken(
+                    token.hosts(), token.port(), "00".repeat(32), token.secret(), token.expiry()),
+                a));
+    assertRefused(
+        "token-unknown",
+        () ->
+            join(
+                new JoinToken(
+                    token.hosts(),
+                    token.port(),
+                    token.authorityHash(),
+                    "00".repeat(16),
+                    token.expiry()),
+                a));
+    server.timers().advance(Duration.ofMinutes(1));
+    assertRefused("token-expired", () -> join(token, a));
+    assertRefused(
+        "token-expired",
+        () ->
+            join(
+                new JoinToken(
+                    token.hosts(),
+                    token.port(),
+                    token.authorityHash(),
+                    token.secret(),
+                    token.expiry().plusSeconds(999)),
+                a));
+    assertThat(server.client().list(Node.TYPE, Query.ALL).items()).isEmpty();
+
+    new JoinTokens(server.context()).issue(token.hosts(), token.port(), Duration.ofMinutes(1));
+    assertThat(server.client().list(Secret.TYPE, Query.ALL).items()).hasSize(1);
+    assertRefused("token-expired", () -> join(token, a));
+  }
+
+  @Test
+  void aWrongClockIsNamedWithItsOffset() {
+    try (Joining joining =
+        new Joining(vertx, token, InstantSource.offset(server.timers(), Duration.ofDays(-2)))) {
+      assertThatThrownBy(() -> joining.trial(machine("a", "192.0.2.7")))
+          .hasMessageContaining("clock is 48 hours behind");
+    }
+  }
+
+  @Test
+  void aNodeGetsNoNameOrAddressOfAnother() throws CertificateParsingException {
+    assertThat(servingNames(join(token, machine("a.example", "192.0.2.7"))))
+        .containsExactly("192.0.2.7", "a.example");
+    assertRefused("name-taken", () -> join(token, machine("a.example", "192.0.2.8")));
+    for (String address :
+        List.of("192.0.2.7", "192.0.2.1", "10.96.0.1", "10.244.3.3", "127.0.0.1")) {
+      assertRefused("address-taken", () -> join(token, machine("b", address)));
+    }
+    assertThat(servingNames(join(token, machine("kubernetes", "192.0.2.8"))))
+        .containsExactly("192.0.2.8");
+    assertThat(servingNames(join(token, machine("192.0.2.7", "192.0.2.9"))))
+        .containsExactly("192.0.2.9");
+  }
+
+  @Test
+  void aRemovedNodeIsLockedOutEvenWhenItsNameIsInUseAgain() {
+    Machine a = machine("a", "192.0.2.7");
+    join(token, a);
+    try (ServerLink old = new ServerLink(a, vertx, server.timers());
+        Joining again = new Joining(vertx, token, server.timers())) {
+      assertThat(again.resume(a)).isPresent();
+      server.client().delete(old.get(Node.TYPE, ObjectKey.cluster("a")));
+      assertThat(again.resume(a)).isEmpty();
+      again.complete(a);
+      assertThatThrownBy(() -> old.list(Node.TYPE, Query.ALL))
+          .hasMessageContaining("has been removed");
+    }
+  }
+
+  @Test
+  void certificatesAreRenewedInGoodTimeAndAlsoOnceExpired() {
+    Machine a = machine("a", "192.0.2.7");
+    Membership first = join(token, a);
+    ManualTimers clock = new ManualTimers(server.timers().instant());
+    try (ServerLink link = new ServerLink(a, vertx, clock)) {
+      clock.advance(Duration.ofDays(200));
+      link.tend();
+      assertThat(link.membership()).isEqualTo(first);
+
+      clock.advance(Duration.ofDays(50));
+      link.tend();
+      assertThat(Membership.read(a.layout())).isEqualTo(link.membership()).isNotEqualTo(first);
+      assertThat(link.list(Node.TYPE, Query.ALL).items()).hasSize(1);
+
+      clock.advance(Duration.ofDays(150));
+      server.timers().advance(Duration.ofDays(400));
+      link.tend();
+      assertThat(link.trouble()).isEmpty();
+      assertThat(link.membership().client().isDue(clock.instant())).isFalse();
+    }
+  }
+
+  @Test
+  void onlyTheHolderOfTheKeyMayRenew() {
+    Membership real = join(token, machine("a", "192.0.2.7"));
+    try (ServerDoor door =
+        ServerDoor.find(
+            vertx, token.hosts(), token.port(), token.authorityHash(), server.timers())) {
+      assertRefused(
+          "not-a-node",
+          () ->
+              door.renew(
+                  Renewal.signed(
+                      real.grant().client(),
+                      real.grant().address(),
+                      Pem.newKeyPair().getPrivate())));
+    }
+  }
+}
