@@ -37,12 +37,14 @@ import kemudi.node.pods.probes.LiveChecks;
 import kemudi.node.pods.volumes.PodFolders;
 import kemudi.node.pods.volumes.VolumeFolders;
 import kemudi.node.registry.Registry;
+import kemudi.node.registry.depot.Depot;
 import kemudi.node.runtime.Cgroups;
 import kemudi.node.runtime.Containerd;
 import kemudi.node.runtime.CriRuntime;
 import kemudi.node.runtime.Mounts;
 import kemudi.node.runtime.OutsideRuntime;
 import kemudi.node.runtime.OwnRuntime;
+import kemudi.node.runtime.PullProxy;
 import kemudi.node.runtime.RuntimeMonitor;
 import kemudi.node.runtime.RuntimeRemoval;
 import kemudi.node.runtime.SystemMounts;
@@ -69,11 +71,14 @@ public final class NodeAgent implements Component {
 
   private final NodeContext context;
   private final Options options;
+  private final Depot depot;
   private final Lifecycle parts = new Lifecycle();
   private final CountDownLatch networkReady = new CountDownLatch(1);
   private Consumer<IpAddress> serverCalls = _ -> {};
 
-  public NodeAgent(NodeContext context, Options options) {
+  /// `depot` is where the cluster's images are: on this machine, or on its server.
+  public NodeAgent(NodeContext context, Options options, Depot depot) {
+    this.depot = depot;
     this.context = context;
     this.options = options;
   }
@@ -147,7 +152,7 @@ public final class NodeAgent implements Component {
     CriRuntime runtime = parts.own(new CriRuntime(context.vertx(), keeper.socket()));
     RuntimeMonitor monitor = new RuntimeMonitor(runtime, keeper);
     NodeNetwork network = new NodeNetwork(context, options.runtimeSocket().isPresent());
-    Registry registry = new Registry(context, options.serving());
+    Registry registry = new Registry(context, options.serving(), depot, runtime::removeImage);
     Machine machine = new Machine(Path.of("/"), layout.data());
     Map<String, Quantity> allocatable = machine.allocatable(options.reserved());
     Cgroups cgroups = Cgroups.ofThisMachine();
@@ -185,6 +190,7 @@ public final class NodeAgent implements Component {
     parts.start(registration);
     parts.start(network);
     parts.start(registry);
+    parts.start(new PullProxy(context));
     parts.start(pods);
     parts.start(new VolumeFolders(context, new SystemMounts()));
     parts.start(new PortReport(context));

@@ -6,10 +6,12 @@ import io.vertx.core.Vertx;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import kemudi.model.client.Client;
 import kemudi.model.control.Informers;
 import kemudi.model.join.JoinToken;
@@ -61,6 +63,7 @@ public final class ControlPlane implements Component {
   private final Aggregator aggregator;
   private final WebhookCaller webhooks;
   private final AdmissionSteps admission;
+  private final List<Route> otherRoutes = new ArrayList<>();
   private volatile int port;
   private final Workers workers;
   private volatile IpAddress address;
@@ -84,6 +87,11 @@ public final class ControlPlane implements Component {
     webhooks = parts.own(new WebhookCaller(context));
     admission = new AdmissionSteps(context, store, kinds, access);
     aggregator = new Aggregator(context, kinds);
+  }
+
+  /// Before the start: has the API's port also answer by a route from outside this module.
+  public void addRoute(Route route) {
+    otherRoutes.add(route);
   }
 
   /// A client in this process. The agent names it in `managedFields`.
@@ -167,7 +175,7 @@ public final class ControlPlane implements Component {
             access.openIdRoute(address),
             new OpenApiRoute(new OpenApi(kinds::all, aggregator::openApiDocuments)),
             new HealthRoute());
-    ApiHandler handler = new ApiHandler(api, access.authenticator(), routes);
+    ApiHandler handler = new ApiHandler(api, access.authenticator(), Stream.concat(routes.stream(), otherRoutes.stream()).toList());
     ApiPort opened =
         parts.start(
             new ApiPort(

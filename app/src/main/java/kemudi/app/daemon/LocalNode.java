@@ -15,6 +15,7 @@ import kemudi.model.net.IpAddress;
 import kemudi.model.pki.Identity;
 import kemudi.node.NodeAgent;
 import kemudi.node.context.NodeContext;
+import kemudi.node.registry.depot.Depot;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,7 +29,8 @@ final class LocalNode implements AutoCloseable {
 
   private final Machine machine;
   private final Client client;
-  private final Timers timers;
+  private final Depot images;
+private final Timers timers;
   private final Vertx vertx;
   private final Consumer<IpAddress> serverCalls;
   private final Lifecycle parts = new Lifecycle();
@@ -37,9 +39,9 @@ final class LocalNode implements AutoCloseable {
 
   /// `serverCalls` hears where a server calls from to say that it has moved.
   LocalNode(
-      Machine machine, Client client, Timers timers, Vertx vertx, Consumer<IpAddress> serverCalls) {
+      Machine machine, Client client, Depot images, Timers timers, Vertx vertx, Consumer<IpAddress> serverCalls) {
     this.machine = machine;
-    this.client = client;
+    this.client = client; this.images = images;
     this.timers = timers;
     this.vertx = vertx;
     this.serverCalls = serverCalls;
@@ -85,7 +87,7 @@ final class LocalNode implements AutoCloseable {
                 choices.labels(),
                 choices.taints(),
                 choices.reserved(),
-                choices.runtimeSocket()));
+                choices.runtimeSocket()), images);
     agent.onServerCall(serverCalls);
     running = new Running(address, serving, parts.start(agent));
   }

@@ -19,6 +19,7 @@ import kemudi.model.net.IpAddress;
 import kemudi.model.pki.Identity;
 import kemudi.model.pki.Subject;
 import kemudi.model.settings.Setting;
+import kemudi.node.registry.depot.LocalDepot;
 import kemudi.server.ControlPlane;
 import kemudi.server.auth.User;
 import kemudi.server.auth.token.AdminToken;
@@ -40,7 +41,8 @@ public final class ServerParts implements Parts {
   private final SystemTimers timers = lifecycle.own(new SystemTimers());
   private final ControlPlane server;
   private final Client admin;
-  private final LocalNode node;
+  private final LocalDepot images;
+private final LocalNode node;
   private Whereabouts where;
   private @Nullable Issued issued;
 
@@ -62,11 +64,11 @@ public final class ServerParts implements Parts {
             timers,
             loops.vertx());
     this.admin = server.client(User.of(ADMIN.user(), User.MASTERS), "kemudi");
-    this.node =
+    this.images = DepotRoute.mount(server, machine.layout(), timers);
+this.node =
         new LocalNode(
             machine,
-            server.client(User.node(machine.name()), "kubelet"),
-            timers,
+            server.client(User.node(machine.name()), "kubelet"), images, timers,
             loops.vertx(),
             _ -> {});
   }
@@ -75,7 +77,7 @@ public final class ServerParts implements Parts {
   public void start() {
     progress.accept("Starting the API");
     LocalNode.startRuntime(machine);
-    lifecycle.start(server);
+    lifecycle.start(server); lifecycle.start(images);
     if (machine.role().runsPods()) {
       progress.accept("Starting the node");
     }

@@ -18,6 +18,7 @@ import kemudi.model.lifecycle.Problem;
 import kemudi.model.lifecycle.SystemTimers;
 import kemudi.model.net.IpAddress;
 import kemudi.model.object.ObjectKey;
+import kemudi.node.registry.depot.RemoteDepot;
 
 /// Everything that runs in a worker's daemon. It starts whether or not the server answers.
 final class WorkerParts implements Parts {
@@ -38,8 +39,9 @@ final class WorkerParts implements Parts {
     LocalNode.startRuntime(machine);
     EventLoops loops = lifecycle.own(new EventLoops());
     this.link = lifecycle.own(new ServerLink(machine, loops.vertx(), timers));
-    this.node =
-        lifecycle.own(new LocalNode(machine, link, timers, loops.vertx(), this::calledFrom));
+    RemoteDepot images = lifecycle.own(new RemoteDepot(loops.vertx(), () -> new RemoteDepot.Link(link.membership().server(), link.membership().client())));
+this.node =
+        lifecycle.own(new LocalNode(machine, link, images, timers, loops.vertx(), this::calledFrom));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package kemudi.model.settings;
 
+import java.net.URI;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -77,6 +78,69 @@ public record Setting<T>(
           "Where nodes put new built-in volumes; if empty, under volumes in their data folder.",
           Setting::folder);
 
+  public static final Setting<Provider> REGISTRY =
+      new Setting<>(
+          "registry",
+          "built-in",
+          "Who has port 5000 of the nodes and the name docker-registry.default: built-in, or other.",
+          Provider::parse);
+
+  public static final Setting<Long> REGISTRY_SIZE_LIMIT =
+      new Setting<>(
+          "registry-size-limit",
+          "0",
+          "How much the registry may hold, such as 20Gi; 0 for as much as its disk does.",
+          RegistryValues::bytes);
+
+  public static final Setting<Integer> REGISTRY_KEEP_LAST =
+      new Setting<>(
+          "registry-keep-last",
+          "0",
+          "How many of a repository's newest tags stay, besides the images in use; 0 for all.",
+          RegistryValues::count);
+
+  public static final Setting<Optional<CertificateFiles>> REGISTRY_CERTIFICATE =
+      new Setting<>(
+          "registry-certificate",
+          "",
+          "Your own certificate for the registry, as files on each node: /path/fullchain.pem,/path/key.pem.",
+          CertificateFiles::parse);
+
+  public static final Setting<List<RegistryMirror>> PULL_MIRRORS =
+      new Setting<>(
+          "pull-mirrors",
+          "",
+          "Places to try before outside registries, as docker.io=https://mirror.example.",
+          RegistryMirror::parseAll);
+
+  public static final Setting<List<String>> PULL_PLAIN_HTTP =
+      new Setting<>(
+          "pull-plain-http",
+          "",
+          "Outside registries that have no TLS, as 10.0.0.5:5001,old.example.",
+          RegistryValues::hosts);
+
+  public static final Setting<String> PULL_AUTHORITIES =
+      new Setting<>(
+          "pull-authorities",
+          "",
+          "Certificate authorities to trust for outside registries and mirrors, as PEM text.",
+          RegistryValues::authorities);
+
+  public static final Setting<Optional<URI>> PULL_PROXY =
+      new Setting<>(
+          "pull-proxy",
+          "",
+          "The proxy for pulls from outside registries, as http://proxy.example:3128.",
+          RegistryValues::proxy);
+
+  public static final Setting<List<String>> PULL_NO_PROXY =
+      new Setting<>(
+          "pull-no-proxy",
+          "",
+          "Hosts, domains and ranges that pulls reach without the proxy.",
+          RegistryValues::unproxied);
+
   public static final List<Setting<?>> ALL =
       List.of(
           PUBLIC_ADDRESS,
@@ -86,6 +150,16 @@ public record Setting<T>(
           LOST_NODE_SECONDS,
           STORAGE,
           STORAGE_FOLDER,
+
+          REGISTRY,
+          REGISTRY_SIZE_LIMIT,
+          REGISTRY_KEEP_LAST,
+          REGISTRY_CERTIFICATE,
+          PULL_MIRRORS,
+          PULL_PLAIN_HTTP,
+          PULL_AUTHORITIES,
+          PULL_PROXY,
+          PULL_NO_PROXY,
           DNS_STUB_DOMAINS,
           DNS_HOSTS);
 

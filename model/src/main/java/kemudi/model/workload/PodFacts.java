@@ -3,6 +3,7 @@ package kemudi.model.workload;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import kemudi.model.api.core.Container;
 import kemudi.model.api.core.ContainerPort;
@@ -57,5 +58,14 @@ public final class PodFacts {
   /// Finds pods by the name of their node, which is "" until they are bound.
   public static Index<String, Pod> byNode(Informer<Pod> pods) {
     return pods.index("node", pod -> List.of(pod.spec().nodeName()));
+  }
+
+  /// Whether a pod that has not finished asks for this TCP port of its node.
+  public static boolean holdsHostPort(Pod pod, int number) {
+    return !Set.of("Succeeded", "Failed").contains(pod.status().phase())
+        && Stream.concat(pod.spec().initContainers().stream(), pod.spec().containers().stream())
+            .flatMap(container -> container.ports().stream())
+            .anyMatch(
+                port -> port.hostPort() == number && Set.of("", "TCP").contains(port.protocol()));
   }
 }

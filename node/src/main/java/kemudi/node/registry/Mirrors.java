@@ -6,59 +6,78 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kemudi.model.host.SafeFiles;
+import kemudi.model.json.Json;
 import kemudi.model.net.IpAddress;
+import kemudi.model.settings.Setting;
+import kemudi.model.settings.Settings;
 import kemudi.node.registry.api.SecretDoor;
 import kemudi.node.registry.oci.RepositoryName;
 
-/// Tells containerd to pull through the registry's private port: one `hosts.toml` for each name of
-/// the registry, and for each outside registry of which it holds images. containerd reads them at
-/// every pull.
+/// Tells containerd where to pull from: one `hosts.toml` for each name of our registry, and for each
+/// outside registry that needs more than the defaults. containerd reads them at every pull.
 final class Mirrors {
   private static final Pattern HOST = Pattern.compile("[a-zA-Z0-9\\[][\\w.:\\[\\]-]{0,250}");
   private static final String MARK = "# Written by kemudi, which replaces or removes this file.\n";
 
+  /// The hosts of image names, by what becomes of them.
+  ///
+  /// @param own pulled through the private port
+  /// @param yielded whose port someone else has, reached there by plain HTTP
+  /// @param outside other registries that pods have named
+  /// @param standIns those of them of which we hold images, tried first
+  record Hosts(Set<String> own, Set<String> yielded, Set<String> outside, Set<String> standIns) {}
+
   private final Path folder;
   private final String origin;
   private final String secret;
+  private final Settings settings;
+  private final String authorities;
 
-  Mirrors(Path folder, int port, String secret) {
+  Mirrors(Path folder, int port, String secret, Settings settings) {
     this.folder = folder;
     this.origin = "http://" + IpAddress.LOOPBACK + ":" + port;
     this.secret = secret;
+    this.settings = settings;
+    this.authorities = settings.get(Setting.PULL_AUTHORITIES);
   }
 
-  /// Makes the folder hold these, and none of our earlier files. Files of others stay. A yielded
-  /// host is one whose port a pod has taken, and is reached there by plain HTTP.
-  void apply(Set<String> ownHosts, Set<String> outsideHosts, Set<String> yieldedHosts)
-      throws IOException {
+  /// Makes the folder hold these, and none of our earlier files. Files of others stay.
+  void apply(Hosts hosts) throws IOException {
     Map<String, String> wanted = new TreeMap<>();
-    outsideHosts.forEach(host -> wanted.put(host, standIn(host)));
-    ownHosts.forEach(host -> wanted.put(host, own()));
-    yieldedHosts.forEach(host -> wanted.put(host, MARK + "[host.\"http://" + host + "\"]\n"));
+    hosts.outside().forEach(host -> outside(host, hosts.standIns().contains(host)).ifPresent(text -> wanted.put(host, text)));
+    hosts.own().forEach(host -> wanted.put(host, own()));
+    hosts.yielded().forEach(host -> wanted.put(host, MARK + "[host.\"http://" + host + "\"]\n"));
     wanted.keySet().removeIf(HOST.asMatchPredicate().negate());
     try (Stream<Path> entries = Files.list(Files.createDirectories(folder))) {
       for (Path entry : entries.toList()) {
-        if (!wanted.containsKey(String.valueOf(entry.getFileName()))
-            && current(entry).startsWith(MARK)) {
+        if (!wanted.containsKey(String.valueOf(entry.getFileName())) && current(entry.resolve("hosts.toml")).startsWith(MARK)) {
           SafeFiles.deleteTree(entry);
         }
       }
     }
+    write(authoritiesFile(), authorities);
     for (var each : wanted.entrySet()) {
-      Path entry = folder.resolve(each.getKey());
-      if (!current(entry).equals(each.getValue())) {
-        SafeFiles.writeSecret(entry.resolve("hosts.toml"), each.getValue());
-      }
+      write(folder.resolve(each.getKey()).resolve("hosts.toml"), each.getValue());
     }
   }
 
-  private static String current(Path entry) throws IOException {
-    Path file = entry.resolve("hosts.toml");
+  private Path authoritiesFile() {
+    return folder.resolve("_authorities.pem");
+  }
+
+  private static void write(Path file, String text) throws IOException {
+    if (!current(file).equals(text)) {
+      SafeFiles.writeSecret(file, text);
+    }
+  }
+
+  private static String current(Path file) throws IOException {
     return Files.isRegularFile(file) ? new String(Files.readAllBytes(file), UTF_8) : "";
   }
 
@@ -67,28 +86,37 @@ final class Mirrors {
   private String own() {
     return MARK
         + """
-        server = "%1$s"
+        server = "%s"
         capabilities = ["pull", "resolve"]
         [header]
-        %2$s = "%3$s"
-        [host."%1$s"]
-        capabilities = ["pull", "resolve"]
-        [host."%1$s".header]
-        %2$s = "%3$s"
-        """
-            .formatted(origin, SecretDoor.HEADER, secret);
+        %s = "%s"
+        """.formatted(origin, SecretDoor.HEADER, secret)
+        + place(origin)
+        + secretFor(origin);
   }
 
-  /// With no server named, what the private port lacks is pulled from the real registry.
-  private String standIn(String host) {
-    return MARK
-        + """
-        [host."%1$s"]
-        capabilities = ["pull", "resolve"]
-        override_path = true
-        [host."%1$s".header]
-        %2$s = "%3$s"
-        """
-            .formatted(origin + "/v2/" + RepositoryName.prefixFor(host), SecretDoor.HEADER, secret);
+  /// Tried in order: what we hold, the mirrors, and the registry itself.
+  private Optional<String> outside(String host, boolean standIn) {
+    String trust = authorities.isEmpty() ? "" : "ca = " + Json.of(authoritiesFile().toString()) + "\n";
+    String server = settings.get(Setting.PULL_PLAIN_HTTP).contains(host) ? "server = \"http://" + host + "\"\n" : trust;
+    StringBuilder places = new StringBuilder();
+    if (standIn) {
+      String url = origin + "/v2/" + RepositoryName.prefixFor(host);
+      places.append(place(url)).append(secretFor(url));
+    }
+    settings.get(Setting.PULL_MIRRORS).stream()
+        .filter(mirror -> mirror.host().equals(host))
+        .distinct()
+        .forEach(mirror -> places.append(place(mirror.url().toString())).append(trust));
+    return server.isEmpty() && places.isEmpty() ? Optional.empty() : Optional.of(MARK + server + "[host]\n" + places);
+  }
+
+  /// containerd puts `/v2` after a path, unless told that the path has it.
+  private static String place(String url) {
+    return "[host.\"" + url + "\"]\ncapabilities = [\"pull\", \"resolve\"]\n" + (url.contains("/v2/") ? "override_path = true\n" : "");
+  }
+
+  private String secretFor(String url) {
+    return "[host.\"" + url + "\".header]\n" + SecretDoor.HEADER + " = \"" + secret + "\"\n";
   }
 }

@@ -5,7 +5,6 @@ import java.util.OptionalInt;
 import kemudi.model.http.HttpListener;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.net.IpAddress;
-import kemudi.model.pki.Identity;
 import kemudi.node.registry.api.OptionalTls;
 import org.jspecify.annotations.Nullable;
 
@@ -14,16 +13,20 @@ final class PublicPort implements AutoCloseable {
   private final Vertx vertx;
   private final IpAddress address;
   private final int port;
-  private final OptionalTls tls;
+  private final Certificates certificates;
   private final HttpListener.Handler handler;
   private @Nullable HttpListener listener;
 
   PublicPort(
-      Vertx vertx, IpAddress address, int port, Identity serving, HttpListener.Handler handler) {
+      Vertx vertx,
+      IpAddress address,
+      int port,
+      Certificates certificates,
+      HttpListener.Handler handler) {
     this.vertx = vertx;
     this.address = address;
     this.port = port;
-    this.tls = new OptionalTls(serving);
+    this.certificates = certificates;
     this.handler = handler;
   }
 
@@ -34,7 +37,7 @@ final class PublicPort implements AutoCloseable {
     }
     HttpListener fresh =
         new HttpListener("the registry", vertx, HttpListener.plain(address, port), handler);
-    fresh.onConnection(tls::offer);
+    fresh.onConnection(connection -> OptionalTls.offer(connection, certificates::forName));
     try {
       fresh.start();
     } catch (Problem e) {

@@ -8,8 +8,11 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.core.Node;
 import kemudi.model.api.core.Pod;
 import kemudi.model.control.Informer;
@@ -22,12 +25,19 @@ import kemudi.model.lifecycle.Problem;
 import kemudi.model.net.IpAddress;
 import kemudi.model.net.Ports;
 import kemudi.model.pki.Identity;
+import kemudi.model.settings.CertificateFiles;
+import kemudi.model.settings.Provider;
+import kemudi.model.settings.Setting;
+import kemudi.model.settings.Settings;
+import kemudi.model.workload.PodFacts;
 import kemudi.node.context.Needs;
 import kemudi.node.context.NodeContext;
 import kemudi.node.registry.access.Access;
+import kemudi.node.registry.access.Verdict;
 import kemudi.node.registry.api.DistributionApi;
 import kemudi.node.registry.api.LoginDoor;
 import kemudi.node.registry.api.SecretDoor;
+import kemudi.node.registry.depot.Depot;
 import kemudi.node.registry.oci.ImageName;
 import kemudi.node.registry.oci.RegistryError;
 import kemudi.node.registry.oci.RepositoryName;
@@ -41,18 +51,21 @@ import org.slf4j.LoggerFactory;
 /// loopback through which the runtime pulls. Pods therefore start whatever happens to port 5000.
 public final class Registry implements Component {
   private static final Logger LOG = LoggerFactory.getLogger(Registry.class);
-  private static final Duration COLLECT_EVERY = Duration.ofHours(1);
+  private static final Duration REREAD_CERTIFICATE = Duration.ofMinutes(1);
   private static final Duration RETRY_PORT = Duration.ofSeconds(5);
 
   private enum Chore {
     MIRRORS,
-    PORT,
-    GARBAGE
+    PORT, CERTIFICATE
   }
 
   private final NodeContext context;
-  private final DiskStore store;
-  private final Access access;
+  private final Depot depot;
+  private final Grants grants;
+  private final Certificates certificates;
+  private final Informer<ConfigMap> settings;
+  private final Set<String> outsideHosts = ConcurrentHashMap.newKeySet();
+  private final Set<String> standIns = ConcurrentHashMap.newKeySet();
   private final String secret = UUID.randomUUID().toString();
   private final HttpListener privatePort;
   private final PublicPort publicPort;
@@ -62,26 +75,20 @@ public final class Registry implements Component {
   private boolean portRefused;
 
   /// `serving` must be valid for this node and for [RegistryHosts#commonNames].
-  public Registry(NodeContext context, Identity serving) {
-    this(context, serving, IpAddress.ANY, Ports.REGISTRY);
+  /// `evict` takes an image out of the runtime's cache.
+  public Registry(NodeContext context, Identity serving, Depot depot, Consumer<String> evict) {
+    this(context, serving, depot, evict, IpAddress.ANY, Ports.REGISTRY);
   }
 
-  Registry(NodeContext context, Identity serving, IpAddress address, int port) {
+  Registry(NodeContext context, Identity serving, Depot depot, Consumer<String> evict, IpAddress address, int port) {
     this.context = context;
-    this.store =
-        new DiskStore(
-            context.layout().data().resolve("registry"), Limits.DEFAULT, context.timers());
-    this.access = new Access(store, context.client(), context.timers());
-    DistributionApi api = new DistributionApi(store, access, this::changed);
-    this.privatePort =
-        new HttpListener(
-            "the runtime's pulls",
-            context.vertx(),
-            HttpListener.plain(IpAddress.LOOPBACK, 0),
-            api.behind(new SecretDoor(secret)));
-    this.publicPort =
-        new PublicPort(context.vertx(), address, port, serving, api.behind(new LoginDoor(access)));
-    this.nodes = context.informers().of(Node.TYPE);
+    this.depot = depot;
+    this.grants = new Grants(context.layout().data().resolve("image-grants.json"), evict);
+    this.certificates = new Certificates(context.vertx(), serving);
+    this.settings = Settings.informer(context.informers());
+    this.privatePort = new HttpListener("the runtime's pulls", context.vertx(), HttpListener.plain(IpAddress.LOOPBACK, 0), depot.behind(new SecretDoor(secret)));
+    this.publicPort = new PublicPort(context.vertx(), address, port, certificates, depot.behind(new LoginDoor()));
+this.nodes = context.informers().of(Node.TYPE);
     this.chores = new WorkQueue<>("registry", context.timers());
   }
 
@@ -94,10 +101,9 @@ public final class Registry implements Component {
     return layout.run().resolve("registry-hosts");
   }
 
-  /// Why a pod of this namespace may not use an image; nothing for an image from outside. Ask
-  /// before each container is made, also of an image that the runtime has. It may call the API
-  /// server.
-  public Optional<String> refusal(String namespace, String image) {
+  /// Readies the runtime to pull an image, or says why a pod of this namespace may not use it. Ask
+  /// before each container is made, also of an image that the runtime has. It may call the server.
+public Optional<String> refusal(String namespace, String image) {
     ImageName name;
     try {
       name = ImageName.parse(image);
@@ -105,36 +111,66 @@ public final class Registry implements Component {
       // The runtime may read such a name more kindly than we do, so ours are not let through.
       return isOurs(image.replaceFirst("/.*", "")) ? Optional.of(e.getMessage()) : Optional.empty();
     }
+    if (!isOurs(name.host())) {
+      prepareOutside(namespace, name);
+      return Optional.empty();
+    }
+    // A name of one segment is shared for good, so most images need no question.
+    return name.path().prefix().isEmpty() ? Optional.empty() : refusal(namespace, name, image);
+  }
+
+  private Optional<String> refusal(String namespace, ImageName name, String image) {
     try {
-      boolean fromPod =
-          yielded
-              && RegistryHosts.LOOPBACK.contains(name.host())
-              && store.find(name.path()).isEmpty();
-      return isOurs(name.host()) && !fromPod
-          ? access.refusal(namespace, name.path())
-          : Optional.empty();
+      Verdict verdict = depot.verdict(namespace, name.path());
+      grants.note(namespace, name.path(), image, verdict);
+      boolean fromPod = yielded && RegistryHosts.LOOPBACK.contains(name.host()) && !verdict.exists();
+      return fromPod ? Optional.empty() : verdict.refusal();
     } catch (IOException | RegistryError e) {
-      return Optional.of(
-          "cannot tell whether namespace "
-              + namespace
-              + " may use "
-              + image
-              + ": "
-              + e.getMessage());
+      return name.path().prefix().equals(Optional.of(namespace)) || grants.wasAllowed(namespace, name.path())
+          ? Optional.empty()
+          : Optional.of("cannot tell whether namespace " + namespace + " may use " + image + ": " + e.getMessage());
     }
   }
 
+  private void prepareOutside(String namespace, ImageName name) {
+    String host = name.host();
+    boolean standIn = !standIns.contains(host) && isHeld(namespace, name);
+    synchronized (this) { // so that nobody pulls between the note and the file
+      boolean news = outsideHosts.add(host);
+      news |= standIn && standIns.add(host);
+      if (news) {
+        chores.add(Chore.MIRRORS); // in case this write fails
+        writeMirrors();
+      }
+    }
+  }
+
+  private boolean isHeld(String namespace, ImageName name) {
+    try {
+      return depot.verdict(namespace, new RepositoryName(RepositoryName.prefixFor(name.host()) + "/" + name.path())).exists();
+    } catch (IOException | RegistryError _) {
+      return false; // the outside registry may still have it
+    }
+  }
+
+  private boolean isOff() {
+    return Settings.current(settings).get(Setting.REGISTRY) == Provider.OTHER;
+  }
+
+  private Set<String> ownHosts() {
+    return isOff() ? Set.of() : RegistryHosts.of(context, nodes.list());
+  }
+
   private boolean isOurs(String host) {
-    return host.endsWith(":" + Ports.REGISTRY)
-        && RegistryHosts.of(context, nodes.list()).contains(host);
+    return host.endsWith(":" + Ports.REGISTRY) && ownHosts().contains(host);
   }
 
   @Override
   public void start() {
-    store.open();
+    grants.load();
     privatePort.start();
     writeMirrors();
-    chores.addAfter(Chore.GARBAGE, COLLECT_EVERY);
+    settings.onEvent((_, _) -> Stream.of(Chore.values()).forEach(chores::add));
     settlePort().delay().ifPresent(delay -> chores.addAfter(Chore.PORT, delay));
     nodes.onEvent(
         (before, after) -> {
@@ -158,7 +194,7 @@ public final class Registry implements Component {
             switch (chore) {
               case MIRRORS -> writeMirrors();
               case PORT -> settlePort();
-              case GARBAGE -> collectGarbage();
+              case CERTIFICATE -> followCertificate();
             });
   }
 
@@ -167,26 +203,12 @@ public final class Registry implements Component {
     return publicPort.port();
   }
 
-  /// An imported image must be pullable as soon as its push is acknowledged.
-  private void changed(RepositoryName repository) {
-    if (repository.outsideHost().isPresent()) {
-      writeMirrors();
-    }
-  }
-
   private synchronized Next writeMirrors() {
     Path folder = hostsFolder(context.layout());
     try {
-      Set<String> outside =
-          store.repositories().stream()
-              .flatMap(each -> each.name().outsideHost().stream())
-              .collect(Collectors.toSet());
-      new Mirrors(folder, privatePort.port(), secret)
-          .apply(
-              RegistryHosts.of(context, nodes.list()),
-              outside,
-              yielded ? RegistryHosts.LOOPBACK : Set.of());
-      return Next.DONE;
+      new Mirrors(folder, privatePort.port(), secret, Settings.current(settings))
+          .apply(new Mirrors.Hosts(ownHosts(), yielded || isOff() ? RegistryHosts.LOOPBACK : Set.of(), outsideHosts, standIns));
+return Next.DONE;
     } catch (IOException e) {
       throw new Problem(
           "registry-unwritable",
@@ -218,8 +240,7 @@ public final class Registry implements Component {
                           + Ports.REGISTRY
                           + " are pulled from the pod"));
     }
-    if (yielded) {
-      publicPort.close();
+    if (yielded || isOff()) { publicPort.close();
       return Next.DONE;
     }
     try {
@@ -236,26 +257,14 @@ public final class Registry implements Component {
   }
 
   private static boolean wantsPort(Pod pod) {
-    return !Set.of("Succeeded", "Failed").contains(pod.status().phase())
-        && Stream.concat(pod.spec().initContainers().stream(), pod.spec().containers().stream())
-            .flatMap(container -> container.ports().stream())
-            .anyMatch(
-                port ->
-                    port.hostPort() == Ports.REGISTRY
-                        && Set.of("", "TCP").contains(port.protocol()));
+    return PodFacts.holdsHostPort(pod, Ports.REGISTRY);
   }
 
-  /// Untagged manifests stay, because a pod or a rollback may name one by its digest.
-  private Next collectGarbage() {
-    try {
-      Collected done = store.collectGarbage(_ -> true);
-      if (done.freedBytes() > 0) {
-        LOG.info("the registry freed {} bytes", done.freedBytes());
-      }
-    } catch (IOException e) {
-      LOG.warn("the registry could not collect its garbage: {}", e.toString());
-    }
-    return Next.after(COLLECT_EVERY);
+  /// Reads the user's certificate again and again, because someone else renews it.
+  private Next followCertificate() {
+    Optional<CertificateFiles> files = Settings.current(settings).get(Setting.REGISTRY_CERTIFICATE);
+    certificates.follow(files);
+    return files.isPresent() ? Next.after(REREAD_CERTIFICATE) : Next.DONE;
   }
 
   @Override

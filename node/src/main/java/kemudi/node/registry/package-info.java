@@ -1,5 +1,5 @@
 /// The cluster's image registry: the OCI Distribution API on port 5000 of every node. This package
-/// wires the store, the access rules and the API together, and leads the node's runtime to them.
+/// holds a node's two ports, and leads its runtime to them and to outside registries.
 @NullMarked
 package kemudi.node.registry;
 

@@ -41,4 +41,7 @@ public interface ContainerRuntime {
 
   /// Returns the id of the image that the name now stands for.
   String pullImage(String name, Optional<Cri.Login> login);
+
+  /// Removes an image under all of its names, if it is there. Containers that use it go on.
+  void removeImage(String name);
 }

@@ -60,8 +60,11 @@ public record Containerd(Layout layout) {
 
   /// Starts containerd unless it runs, and returns without waiting for it to answer. One that runs
   /// with another configuration is replaced, which its containers do not notice.
-  public void launch(String configuration) {
+  public void launch(String options) {
     try {
+      String proxy = PullProxy.saved(layout);
+      String configuration =
+          proxy.isEmpty() ? options : options + "# proxy " + proxy.hashCode() + "\n";
       Optional<ProcessHandle> running = process();
       if (running.isPresent()
           && Files.exists(configFile())
@@ -71,7 +74,7 @@ public record Containerd(Layout layout) {
       Processes.end(running.stream().toList(), Duration.ofSeconds(5));
       Files.createDirectories(state());
       Files.writeString(configFile(), configuration);
-      spawn();
+      spawn(proxy);
     } catch (IOException e) {
       throw new Problem(
           "runtime-not-started",
@@ -81,7 +84,7 @@ public record Containerd(Layout layout) {
     }
   }
 
-  private void spawn() throws IOException {
+  private void spawn(String variables) throws IOException {
     Files.createDirectories(layout.logs());
     if (Files.exists(log()) && Files.size(log()) > LONGEST_LOG) {
       Files.move(
@@ -101,6 +104,11 @@ public record Containerd(Layout layout) {
             "PATH",
             "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",
             (own, system) -> own + ":" + system);
+    variables
+        .lines()
+        .map(line -> line.split("=", 2))
+        .filter(sides -> sides.length == 2)
+        .forEach(sides -> builder.environment().put(sides[0], sides[1]));
     builder.start();
   }
 

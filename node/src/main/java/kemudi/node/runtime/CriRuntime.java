@@ -264,6 +264,13 @@ public final class CriRuntime implements ContainerRuntime, AutoCloseable {
   }
 
   @Override
+  public void removeImage(String name) {
+    var request =
+        Cri.RemoveImageRequest.newBuilder().setImage(Cri.ImageSpec.newBuilder().setImage(name));
+    channel.call(IMAGES, "RemoveImage", request.build(), Cri.Id.parser(), LONG_WORK);
+  }
+
+  @Override
   public String pullImage(String name, Optional<Cri.Login> login) {
     var request =
         Cri.PullImageRequest.newBuilder().setImage(Cri.ImageSpec.newBuilder().setImage(name));

@@ -1,23 +1,29 @@
 package kemudi.node.registry;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import kemudi.model.api.authentication.TokenReview;
 import kemudi.model.api.authorization.SubjectAccessReview;
+import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.core.Namespace;
+import kemudi.model.api.core.Pod;
 import kemudi.model.client.ApiException;
 import kemudi.model.client.Call;
 import kemudi.model.client.Client;
 import kemudi.model.client.Verb;
 import kemudi.model.client.Watch;
 import kemudi.model.client.WatchEvent;
+import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonObject;
 import kemudi.model.object.Resource;
 import kemudi.model.object.ResourceType;
+import kemudi.model.settings.Settings;
 
 /// The API server as the registry sees it. A token is its user's name followed by `-token`.
 final class FakeCluster implements Client {
@@ -26,7 +32,10 @@ final class FakeCluster implements Client {
 
   final Set<String> namespaces = ConcurrentHashMap.newKeySet();
   final Set<String> revoked = ConcurrentHashMap.newKeySet();
+  final Map<String, String> uids = new ConcurrentHashMap<>();
+  final List<Pod> pods = new CopyOnWriteArrayList<>();
   volatile boolean away;
+  volatile Map<String, String> settings = Map.of();
 
   private final Map<String, BlockingQueue<WatchEvent>> events = new ConcurrentHashMap<>();
   private final AtomicInteger revision = new AtomicInteger(1);
@@ -49,8 +58,16 @@ final class FakeCluster implements Client {
     if (away) {
       throw ApiException.unavailable("connection refused", null);
     }
+    if (call.verb() == Verb.LIST && call.type().equals(ConfigMap.TYPE)) {
+      return JsonObject.of("metadata", JsonObject.of("resourceVersion", "1"))
+          .with(
+              "items", JsonArray.of(ConfigMap.TYPE.named(Settings.KEY).withData(settings).json()));
+    }
     if (call.verb() == Verb.LIST) {
-      return JsonObject.of("metadata", JsonObject.of("resourceVersion", "1"));
+      return JsonObject.of("metadata", JsonObject.of("resourceVersion", "1"))
+          .with(
+              "items",
+              JsonArray.from(call.type().equals(Pod.TYPE) ? pods : List.<Pod>of(), Pod::json));
     }
     return switch (call.type().kind()) {
       case "TokenReview" -> review(TokenReview.TYPE.view((JsonObject) call.body()));
@@ -59,7 +76,10 @@ final class FakeCluster implements Client {
         if (!namespaces.contains(call.key().name())) {
           throw ApiException.notFound(call.type(), call.key().name());
         }
-        yield Namespace.EMPTY.json();
+        yield Namespace.EMPTY
+            .editMetadata(
+                metadata -> metadata.withUid(uids.getOrDefault(call.key().name(), "first")))
+            .json();
       }
       default -> (JsonObject) call.body();
     };

@@ -16,7 +16,6 @@ import kemudi.model.api.core.Pod;
 import kemudi.model.client.WatchEvent;
 import kemudi.model.host.SafeFiles;
 import kemudi.node.registry.api.SecretDoor;
-import kemudi.node.registry.oci.Manifest;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -75,15 +74,17 @@ class MirrorsTest {
   }
 
   @Test
-  void anOutsideRegistryIsMirroredWhileAnImageOfItIsHeld() throws IOException {
+  void anOutsideRegistryIsMirroredIfAnImageOfItIsHeld() throws IOException {
     SafeFiles.write(hostsFile("own.example"), "server = \"https://own.example\"\n");
-    Manifest image = running.pushImage("hub.example__8443/library/nginx", "1.27");
+    running.pushImage("hub.example__8443/library/nginx", "1.27");
+    assertThat(running.registry.refusal("any", "hub.example:8443/library/nginx:1.27")).isEmpty();
     assertThat(
             callAsRuntime(
                 "hub.example:8443", "HEAD", "/library/nginx/manifests/1.27?ns=hub.example:8443"))
         .isEqualTo(200);
 
-    running.call("DELETE /v2/hub.example__8443/library/nginx/manifests/" + image.digest());
+    running.restart();
+    assertThat(running.registry.refusal("any", "hub.example:8443/other")).isEmpty();
     assertThat(hostsFile("hub.example:8443")).doesNotExist();
     assertThat(hostsFile("own.example")).exists();
   }

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import kemudi.model.control.EventRecorder;
 import kemudi.model.control.Informers;
 import kemudi.model.host.Layout;
@@ -29,6 +30,7 @@ import kemudi.model.pki.Identity;
 import kemudi.model.pki.Subject;
 import kemudi.node.context.NodeContext;
 import kemudi.node.registry.client.RegistryClient;
+import kemudi.node.registry.depot.LocalDepot;
 import kemudi.node.registry.oci.Descriptor;
 import kemudi.node.registry.oci.Manifest;
 import kemudi.node.registry.oci.MediaTypes;
@@ -59,6 +61,8 @@ final class RunningRegistry implements AutoCloseable {
   final Identity serving =
       CertificateAuthority.create("test", InstantSource.system())
           .server(Subject.of("node"), RegistryHosts.commonNames());
+  final List<String> evicted = new CopyOnWriteArrayList<>();
+  LocalDepot depot;
   Registry registry;
 
   private final HttpClient http =
@@ -84,7 +88,9 @@ final class RunningRegistry implements AutoCloseable {
             parts.own(new EventRecorder(cluster, timers, "test", "a")),
             timers,
             loops.vertx());
-    registry = parts.start(new Registry(context, serving, IpAddress.LOOPBACK, 0));
+    depot = parts.start(new LocalDepot(layout, cluster, timers));
+    registry =
+        parts.start(new Registry(context, serving, depot, evicted::add, IpAddress.LOOPBACK, 0));
   }
 
   void restart() {

@@ -225,4 +225,9 @@ public final class FakeRuntime implements ContainerRuntime {
     localImages.add(name);
     return name;
   }
+
+  @Override
+  public void removeImage(String name) {
+    localImages.remove(name);
+  }
 }

@@ -10,6 +10,7 @@ import kemudi.server.controllers.balancers.LoadBalancerController;
 import kemudi.server.controllers.bootstrap.Bootstrap;
 import kemudi.server.controllers.bootstrap.NamespaceFurnisher;
 import kemudi.server.controllers.daemons.DaemonSetController;
+import kemudi.server.controllers.bootstrap.RegistryService;
 import kemudi.server.controllers.deployments.DeploymentController;
 import kemudi.server.controllers.disruption.BudgetController;
 import kemudi.server.controllers.endpoints.EndpointsController;
@@ -46,6 +47,7 @@ public final class Controllers implements Component {
     controllers =
         List.of(
             bootstrap,
+            new RegistryService(context),
             new NamespaceFurnisher(context),
             new PodRangeAllocator(context),
             new NodeMonitor(context),

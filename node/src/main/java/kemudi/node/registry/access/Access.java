@@ -1,6 +1,7 @@
 package kemudi.node.registry.access;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -37,16 +38,31 @@ public final class Access {
 
   /// A repository with its owner: the one that it has, or the one that a first push would give it.
   public Repository repository(RepositoryName name) throws IOException {
-    return store
-        .find(name)
-        .orElseGet(
-            () ->
-                new Repository(
-                    name,
-                    name.prefix()
-                        .filter(NAMESPACE.asMatchPredicate())
-                        .filter(reviews::namespaceExists)
-                        .orElse("")));
+    return find(name).orElseGet(() -> name.prefix().filter(NAMESPACE.asMatchPredicate()).flatMap(prefix -> reviews.namespaceUid(prefix).map(uid -> new Repository(name, prefix, uid))).orElse(Repository.shared(name)));
+  }
+
+  /// A stored repository. One whose namespace has been deleted is deleted here, before anyone sees
+  /// it, so that a later namespace of that name cannot come by its images.
+  public Optional<Repository> find(RepositoryName name) throws IOException {
+    Optional<Repository> stored = store.find(name);
+    if (stored.isPresent() && isOrphan(stored.get())) {
+      store.deleteRepository(stored.get());
+      return Optional.empty();
+    }
+    return stored;
+  }
+
+  /// All that hold an image, as [#find] sees them.
+  public List<Repository> repositories() throws IOException {
+    List<Repository> found = new ArrayList<>();
+    for (Repository repository : store.repositories()) {
+      find(repository.name()).ifPresent(found::add);
+    }
+    return found;
+  }
+
+  private boolean isOrphan(Repository repository) {
+    return !repository.namespaceUid().isEmpty() && !reviews.namespaceUid(repository.namespace()).equals(Optional.of(repository.namespaceUid()));
   }
 
   public boolean allows(Caller caller, Action action, Repository repository) {
@@ -62,7 +78,7 @@ public final class Access {
   /// Returns the repository if the caller may do this, and else refuses with the reason.
   public Repository require(Caller caller, Action action, RepositoryName name) throws IOException {
     if (caller instanceof Caller.ContainerRuntime && action == Action.PULL) {
-      return store.find(name).orElse(new Repository(name, "")); // works with the server away
+      return store.find(name).orElse(Repository.shared(name)); // its pod has had a verdict
     }
     Repository repository = repository(name);
     if (allows(caller, action, repository)) {
@@ -98,10 +114,15 @@ public final class Access {
     }
   }
 
-  /// Why the pods of a namespace may not run what a repository holds. They may if it is shared or
-  /// their own, or if RBAC lets the namespace's default service account pull it.
-  public Optional<String> refusal(String namespace, RepositoryName name) throws IOException {
-    if (name.prefix().orElse(namespace).equals(namespace)) {
+  /// The pods of a namespace may run what a repository holds if it is shared or their own, or if RBAC
+  /// lets the namespace's default service account pull it.
+  public Verdict verdict(String namespace, RepositoryName name) throws IOException {
+    Repository repository = repository(name);
+    return new Verdict(refusal(namespace, repository), repository.namespaceUid(), store.find(name).isPresent());
+  }
+
+  private Optional<String> refusal(String namespace, Repository repository) {
+    if (repository.namespace().equals(namespace)) {
       return Optional.empty();
     }
     String group = "system:serviceaccounts:" + namespace;
@@ -109,13 +130,11 @@ public final class Access {
         UserInfo.EMPTY
             .withUsername("system:serviceaccount:" + namespace + ":default")
             .withGroups(List.of("system:serviceaccounts", group, "system:authenticated"));
-    Repository repository = repository(name);
     if (allows(new Caller.User(account), Action.PULL, repository)) {
       return Optional.empty();
     }
     return Optional.of(
-        "repository "
-            + name
+        "repository " + repository.name()
             + " belongs to namespace "
             + repository.namespace()
             + ", and pods of namespace "

@@ -74,8 +74,8 @@ final class Reviews {
         .isPresent();
   }
 
-  boolean namespaceExists(String name) {
-    return ask(() -> client.find(Namespace.TYPE, ObjectKey.cluster(name))).isPresent();
+  Optional<String> namespaceUid(String name) {
+    return ask(() -> client.find(Namespace.TYPE, ObjectKey.cluster(name))).map(Namespace::uid);
   }
 
   private <K, V> Optional<V> recall(

@@ -1,11 +1,10 @@
 package kemudi.node.registry.api;
 
 import kemudi.model.http.Exchange;
-import kemudi.node.registry.access.Caller;
 
-/// One way into the registry, with its own way of telling who came.
+/// One way into the registry, with its own rule for who may come in.
 @FunctionalInterface
 public interface Door {
-  /// Who sent a request, or a [RegistryError] for one that may not come in at all.
-  Caller admit(Exchange exchange);
+  /// How a request came, or a [RegistryError] for one that may not come in at all.
+  Visit admit(Exchange exchange);
 }

@@ -24,7 +24,7 @@ record ListEndpoints(ImageStore store, Access access) {
           "log in to list repositories, with a cluster token as the password");
     }
     Stream<String> names =
-        store.repositories().stream()
+        access.repositories().stream()
             .filter(repository -> access.allows(request.caller(), Action.PULL, repository))
             .map(repository -> repository.name().text());
     request.reply(JsonObject.of("repositories", page(request, "/v2/_catalog", names)));

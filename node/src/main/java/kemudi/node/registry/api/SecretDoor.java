@@ -5,8 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.security.MessageDigest;
 import kemudi.model.http.Exchange;
 import kemudi.model.net.Ports;
-import kemudi.node.registry.access.Caller;
-import kemudi.node.registry.oci.RegistryError.Code;
+import kemudi.node.registry.oci.RegistryError;
 
 /// Admits the container runtime alone. Every local user and host-network pod can reach a loopback
 /// port, so the runtime shows a secret from a file that only root can read.
@@ -20,11 +19,10 @@ public final class SecretDoor implements Door {
   }
 
   @Override
-  public Caller admit(Exchange exchange) {
+  public Visit admit(Exchange exchange) {
     if (!MessageDigest.isEqual(secret.getBytes(UTF_8), exchange.header(HEADER).getBytes(UTF_8))) {
-      throw Code.DENIED.because(
-          "this port is for the node's container runtime: use port " + Ports.REGISTRY);
+      throw RegistryError.Code.DENIED.because("this port is for the node's container runtime: use port " + Ports.REGISTRY);
     }
-    return new Caller.ContainerRuntime();
+    return Visit.OF_RUNTIME;
   }
 }

@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 import kemudi.node.registry.access.Access;
 import kemudi.node.registry.access.Action;
 import kemudi.node.registry.oci.Digest;
-import kemudi.node.registry.oci.RegistryError;
 import kemudi.node.registry.oci.RegistryError.Code;
+import kemudi.node.registry.oci.RegistryError;
 import kemudi.node.registry.oci.RepositoryName;
 import kemudi.node.registry.store.ImageStore;
 import kemudi.node.registry.store.Repository;
@@ -55,7 +55,7 @@ record UploadEndpoints(ImageStore store, Access access) {
       return false;
     }
     Digest digest = Digest.parse(request.parameter("mount"));
-    Optional<Repository> source = store.find(new RepositoryName(from));
+    Optional<Repository> source = access.find(new RepositoryName(from));
     boolean mounted =
         source.isPresent()
             && access.allows(request.caller(), Action.PULL, source.get())

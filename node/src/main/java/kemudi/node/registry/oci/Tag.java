@@ -24,4 +24,10 @@ public record Tag(String text) implements Reference {
   public String toString() {
     return text;
   }
+
+  /// Whether it is of the form `sha256-HEX[.sig]`, under which signing tools keep what they say of
+  /// an image.
+  public boolean isAboutAnImage() {
+    return text.matches("sha256-[0-9a-f]{64}(\\..*)?");
+  }
 }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import kemudi.model.host.SafeFiles;
@@ -20,8 +21,8 @@ import kemudi.node.registry.oci.Descriptor;
 import kemudi.node.registry.oci.Digest;
 import kemudi.node.registry.oci.Manifest;
 import kemudi.node.registry.oci.Reference;
-import kemudi.node.registry.oci.RegistryError;
 import kemudi.node.registry.oci.RegistryError.Code;
+import kemudi.node.registry.oci.RegistryError;
 import kemudi.node.registry.oci.RepositoryName;
 import kemudi.node.registry.oci.Tag;
 
@@ -43,7 +44,7 @@ public final class DiskStore implements ImageStore {
     this.root = root;
     this.repositories = root.resolve("repositories");
     this.contents = new Contents(root.resolve("content"));
-    this.uploads = new Uploads(root.resolve("uploads"), limits, timers);
+    this.uploads = new Uploads(root.resolve("uploads"), contents.folder(), limits, timers);
     this.holds = new Holds(timers, limits.patience());
     this.limits = limits;
     this.timers = timers;
@@ -81,6 +82,11 @@ public final class DiskStore implements ImageStore {
           "Make it a folder that can be written, on a disk with free space.",
           e);
     }
+  }
+
+  /// Refuses uploads that would make the store larger than this; 0 lifts the limit.
+  public void limitSize(long bytes) {
+    uploads.limitSize(bytes);
   }
 
   @Override
@@ -256,6 +262,23 @@ public final class DiskStore implements ImageStore {
   }
 
   @Override
+  public synchronized void deleteRepository(Repository repository) throws IOException {
+    if (find(repository.name()).equals(Optional.of(repository))) {
+      folder(repository.name()).delete();
+    }
+  }
+
+  @Override
+  public synchronized void trimTags(RepositoryName name, int keep, BiPredicate<Tag, Digest> spare) throws IOException {
+    RepositoryFolder folder = folder(name);
+    for (Tag tag : folder.tagsByAge().stream().filter(tag -> !tag.isAboutAnImage()).skip(keep).toList()) {
+      if (!spare.test(tag, folder.resolve(tag).orElseThrow())) {
+        folder.removeTag(tag);
+      }
+    }
+  }
+
+  @Override
   public List<String> tags(RepositoryName name) throws IOException {
     return existing(name).tags().stream().map(Tag::text).toList();
   }
@@ -297,7 +320,7 @@ public final class DiskStore implements ImageStore {
     RepositoryFolder folder = folder(repository.name());
     Optional<Repository> stored = folder.repository();
     if (stored.isEmpty()) {
-      folder.create(repository.namespace());
+      folder.create(repository);
     } else if (!stored.get().equals(repository)) {
       throw Code.DENIED.because(
           409, repository.name() + " got another owner during this request: push again");

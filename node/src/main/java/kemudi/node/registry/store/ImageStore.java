@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import kemudi.node.registry.oci.Descriptor;
 import kemudi.node.registry.oci.Digest;
@@ -59,6 +60,12 @@ public interface ImageStore {
 
   /// Deletes a tag alone, or a manifest with all of its tags.
   void deleteManifest(RepositoryName name, Reference reference) throws IOException;
+
+  /// Deletes a repository with all that it holds, unless it has another owner by now.
+  void deleteRepository(Repository repository) throws IOException;
+
+  /// Deletes all but the newest tags of a repository and those that `spare` accepts.
+  void trimTags(RepositoryName name, int keep, BiPredicate<Tag, Digest> spare) throws IOException;
 
   /// A repository's tags, sorted.
   List<String> tags(RepositoryName name) throws IOException;

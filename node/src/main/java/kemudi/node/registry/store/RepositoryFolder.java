@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import kemudi.model.host.SafeFiles;
 import kemudi.model.json.JsonObject;
@@ -19,7 +21,7 @@ import kemudi.node.registry.oci.Tag;
 ///
 /// | file | holds |
 /// |---|---|
-/// | `namespace` | its owner; written first, and the repository exists from then on |
+/// | `namespace` | its owner's name and uid; written first, and the repository exists from then on |
 /// | `blobs/DIGEST` | nothing: it says that the repository has this blob |
 /// | `manifests/DIGEST` | the manifest's media type and subject |
 /// | `tags/TAG` | a digest |
@@ -57,18 +59,20 @@ final class RepositoryFolder {
   }
 
   Optional<Repository> repository() throws IOException {
-    return Folders.read(folder.resolve("namespace")).map(owner -> new Repository(name, owner));
+    return Folders.read(folder.resolve("namespace")).map(line -> line.split(" ", 2)).map(owner -> new Repository(name, owner[0], owner.length < 2 ? "" : owner[1]));
   }
 
-  void create(String namespace) throws IOException {
+  void create(Repository owned) throws IOException {
+ SafeFiles.deleteTree(folder); // what a crash has left of an earlier owner's
+
     for (Path part : List.of(blobs, manifests, tags)) {
       Files.createDirectories(part);
     }
-    SafeFiles.write(folder.resolve("namespace"), namespace + "\n");
+    SafeFiles.write(folder.resolve("namespace"), (owned.namespace() + " " + owned.namespaceUid()).strip() + "\n");
     SafeFiles.sync(parent);
   }
 
-  /// Deletes a repository that holds nothing.
+  /// Deletes the repository, and leaves its content to the next collection.
   void delete() throws IOException {
     Files.deleteIfExists(folder.resolve("namespace"));
     SafeFiles.deleteTree(folder);
@@ -120,6 +124,15 @@ final class RepositoryFolder {
 
   List<Tag> tags() throws IOException {
     return Folders.names(tags).stream().filter(Tag::isValid).map(Tag::new).toList();
+  }
+
+  /// The tags, the one that was pushed last first.
+  List<Tag> tagsByAge() throws IOException {
+    Map<Tag, Instant> pushed = new HashMap<>();
+    for (Tag tag : tags()) {
+      pushed.put(tag, Files.getLastModifiedTime(tags.resolve(tag.text())).toInstant());
+    }
+    return pushed.entrySet().stream().sorted(Map.Entry.<Tag, Instant>comparingByValue().reversed()).map(Map.Entry::getKey).toList();
   }
 
   Optional<Digest> resolve(Reference reference) throws IOException {

@@ -19,8 +19,8 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import kemudi.model.host.SafeFiles;
 import kemudi.node.registry.oci.Digest;
-import kemudi.node.registry.oci.RegistryError;
 import kemudi.node.registry.oci.RegistryError.Code;
+import kemudi.node.registry.oci.RegistryError;
 import kemudi.node.registry.oci.RepositoryName;
 
 /// Blobs that are still arriving. An upload is one file and nothing else, so it survives a restart,
@@ -37,18 +37,24 @@ final class Uploads {
     void adopt(Path file) throws IOException;
   }
 
-  private final Path folder;
+  private final Path folder; private final Path content;
   private final Limits limits;
   private final InstantSource clock;
   private final Set<Path> busy = ConcurrentHashMap.newKeySet();
 
-  Uploads(Path folder, Limits limits, InstantSource clock) {
+  private volatile long sizeLimit;
+
+/// `content` is the folder of what has arrived, which counts towards the size limit.
+Uploads(Path folder, Path content, Limits limits, InstantSource clock) {
+this.content = content;
     this.folder = folder;
     this.limits = limits;
     this.clock = clock;
   }
 
-  synchronized String begin(RepositoryName name) throws IOException {
+  void limitSize(long bytes) { sizeLimit = bytes; }
+
+synchronized String begin(RepositoryName name) throws IOException {
     if (Folders.names(folder).size() >= limits.uploads()) {
       dropIdle(Duration.ofMinutes(10));
       if (Folders.names(folder).size() >= limits.uploads()) {
@@ -93,7 +99,8 @@ final class Uploads {
         out.write(buffer, 0, count);
         size += count;
       }
-      touch(file);
+      checkSizeLimit(file, 0);
+touch(file);
       return size;
     } finally {
       busy.remove(file);
@@ -107,7 +114,8 @@ final class Uploads {
       throw Code.SIZE_INVALID.because(
           413, "a blob may have at most " + limits.blobBytes() + " bytes: split the layer");
     }
-    long free = folder.toFile().getUsableSpace();
+    checkSizeLimit(file, more);
+long free = folder.toFile().getUsableSpace();
     if (free - more < limits.reservedBytes()) {
       Files.delete(file);
       throw Code.DENIED.because(
@@ -118,6 +126,18 @@ final class Uploads {
               + (limits.reservedBytes() >> 20)
               + " MiB for the cluster: delete images or other files, then push again");
     }
+  }
+
+  private void checkSizeLimit(Path file, long more) throws IOException {
+    long limit = sizeLimit;
+    if (limit > 0 && sizeOf(content) + sizeOf(folder) + more > limit) {
+      Files.delete(file);
+      throw Code.DENIED.because(413, "this would take the registry past its registry-size-limit of " + limit + " bytes: free space with `kemudi image rm` and `kemudi image gc`, or raise the setting");
+    }
+  }
+
+  private static long sizeOf(Path files) throws IOException {
+    return Folders.names(files).stream().mapToLong(name -> files.resolve(name).toFile().length()).sum();
   }
 
   void finish(RepositoryName name, String id, Digest claimed, Destination destination)

@@ -34,7 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class DiskStoreTest {
   private static final RepositoryName NAME = new RepositoryName("team/web");
-  private static final Repository WEB = new Repository(NAME, "team");
+  private static final Repository WEB = new Repository(NAME, "team", "uid");
   private static final Duration PATIENCE = Duration.ofHours(1);
   private static final OptionalLong UNKNOWN = OptionalLong.empty();
 
@@ -236,7 +236,7 @@ class DiskStoreTest {
   @Test
   void aRepositoryKeepsItsFirstOwner() throws IOException {
     Manifest image = image("layer", "1");
-    assertThatThrownBy(() -> store.putManifest(new Repository(NAME, ""), image, List.of()))
+    assertThatThrownBy(() -> store.putManifest(Repository.shared(NAME), image, List.of()))
         .hasMessageContaining("another owner");
     assertThat(store.repositories()).containsExactly(WEB);
   }

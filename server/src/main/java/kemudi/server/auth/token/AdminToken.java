@@ -40,14 +40,19 @@ public final class AdminToken {
                     .withKind(ServiceAccount.TYPE.kind())
                     .withNamespace(KEY.namespace())
                     .withName(KEY.name())));
+    return lastingTokenOf(client, KEY);
+  }
+
+  /// The token of a service account in the Secret of the same name, which is made if need be.
+  public static String lastingTokenOf(Client client, ObjectKey account) {
     createIfAbsent(
         client,
         Secret.TYPE
-            .named(KEY)
+            .named(account)
             .withType(TokenSecrets.TYPE)
             .editMetadata(
-                metadata -> metadata.putInAnnotations(TokenSecrets.ACCOUNT_NAME, KEY.name())));
-    return awaitFilled(client);
+                metadata -> metadata.putInAnnotations(TokenSecrets.ACCOUNT_NAME, account.name())));
+    return awaitFilled(client, account);
   }
 
   private static <T extends Resource<T>> void createIfAbsent(Client client, T object) {
@@ -56,8 +61,8 @@ public final class AdminToken {
     }
   }
 
-  private static String awaitFilled(Client client) {
-    Query secret = Query.in(KEY.namespace()).withField("metadata.name", KEY.name());
+  private static String awaitFilled(Client client, ObjectKey key) {
+    Query secret = Query.in(key.namespace()).withField("metadata.name", key.name());
     try (Watch watch =
         client.watch(
             Call.of(Verb.WATCH, Secret.TYPE, secret)
@@ -73,7 +78,7 @@ public final class AdminToken {
     }
     throw new Problem(
         "admin-token-missing",
-        "The Secret " + KEY + " got no token within " + PATIENCE_SECONDS + " seconds",
+        "The Secret " + key + " got no token within " + PATIENCE_SECONDS + " seconds",
         "Delete that Secret and try again.");
   }
 }

@@ -1,0 +1,30 @@
+package kemudi.app.daemon;
+
+import java.io.IOException;
+import kemudi.model.host.Layout;
+import kemudi.model.http.Exchange;
+import kemudi.model.lifecycle.Timers;
+import kemudi.node.registry.depot.LocalDepot;
+import kemudi.server.ControlPlane;
+import kemudi.server.auth.User;
+import kemudi.server.http.Route;
+import kemudi.server.http.Target;
+
+/// Serves a server's images under `/v2` of the API's port, for workers and for `kemudi image`.
+record DepotRoute(LocalDepot depot) implements Route {
+  /// Makes the depot, which is to be started after the server.
+  static LocalDepot mount(ControlPlane server, Layout layout, Timers timers) {
+    LocalDepot depot = new LocalDepot(layout, server.client(User.API_SERVER, "registry"), timers);
+    server.addRoute(new DepotRoute(depot));
+    return depot;
+  }
+
+  @Override
+  public boolean answer(Exchange exchange, Target target, User user) throws IOException {
+    if (target.segments().isEmpty() || !target.segments().getFirst().equals("v2")) {
+      return false;
+    }
+    depot.serveAtApi(exchange, user.info());
+    return true;
+  }
+}

@@ -1,0 +1,139 @@
+package kemudi.node.registry.depot;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import kemudi.model.api.authentication.UserInfo;
+import kemudi.model.api.core.ConfigMap;
+import kemudi.model.api.core.Namespace;
+import kemudi.model.client.Client;
+import kemudi.model.control.Informer;
+import kemudi.model.control.Informers;
+import kemudi.model.control.Next;
+import kemudi.model.control.WorkQueue;
+import kemudi.model.host.Layout;
+import kemudi.model.http.Exchange;
+import kemudi.model.lifecycle.Component;
+import kemudi.model.lifecycle.Timers;
+import kemudi.model.settings.Setting;
+import kemudi.model.settings.Settings;
+import kemudi.node.registry.access.Access;
+import kemudi.node.registry.access.Caller;
+import kemudi.node.registry.access.Housekeeping;
+import kemudi.node.registry.access.Verdict;
+import kemudi.node.registry.api.DistributionApi;
+import kemudi.node.registry.api.Visit;
+import kemudi.node.registry.oci.RegistryError;
+import kemudi.node.registry.oci.RepositoryName;
+import kemudi.node.registry.store.DiskStore;
+import kemudi.node.registry.store.Limits;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/// The images on a server's disk. It runs on every server, also on one that is no node.
+public final class LocalDepot implements Depot, Component {
+  private static final Logger LOG = LoggerFactory.getLogger(LocalDepot.class);
+  private static final Duration COLLECT_EVERY = Duration.ofHours(1);
+  private static final Duration AFTER_PUSH = Duration.ofSeconds(10);
+
+  private enum Chore {
+    ORPHANS,
+    GARBAGE
+  }
+
+  private final DiskStore store;
+  private final Access access;
+  private final Informers informers;
+  private final Informer<ConfigMap> settings;
+  private final Housekeeping housekeeping;
+  private final DistributionApi api;
+  private final WorkQueue<Chore> chores;
+  private volatile boolean open;
+
+  /// The client must be allowed to review tokens and access, and to read all workloads.
+  public LocalDepot(Layout layout, Client client, Timers timers) {
+    this.informers = new Informers(client);
+    this.settings = Settings.informer(informers);
+    this.store = new DiskStore(layout.data().resolve("registry"), Limits.DEFAULT, timers);
+    this.access = new Access(store, client, timers);
+    this.housekeeping = new Housekeeping(store, client, this::keepLast);
+    this.api = new DistributionApi(store, access, housekeeping, _ -> changed());
+    this.chores = new WorkQueue<>("image depot", timers);
+  }
+
+  @Override
+  public void start() {
+    store.open();
+    settings.onEvent(
+        (_, _) -> {
+          store.limitSize(Settings.current(settings).get(Setting.REGISTRY_SIZE_LIMIT));
+          changed();
+        });
+    informers.of(Namespace.TYPE).onEvent(
+        (_, after) -> {
+          if (after == null) {
+            chores.add(Chore.ORPHANS);
+          }
+        });
+    informers.start();
+    informers.awaitSynced();
+    open = true;
+    chores.addAfter(Chore.GARBAGE, COLLECT_EVERY);
+    chores.serve(1, this::perform);
+  }
+
+  private int keepLast() {
+    return Settings.current(settings).get(Setting.REGISTRY_KEEP_LAST);
+  }
+
+  private void changed() {
+    if (keepLast() > 0) {
+      chores.addAfter(Chore.GARBAGE, AFTER_PUSH);
+    }
+  }
+
+  private Next perform(Chore chore) {
+    try {
+      // Looking at a repository is what removes one whose namespace is gone.
+      access.repositories();
+      if (chore == Chore.GARBAGE) {
+        long freed = housekeeping.collect().freedBytes();
+        if (freed > 0) {
+          LOG.info("the registry freed {} bytes", freed);
+        }
+      }
+    } catch (IOException | RegistryError e) {
+      LOG.warn("the registry could not collect its garbage: {}", e.toString());
+    }
+    return chore == Chore.GARBAGE ? Next.after(COLLECT_EVERY) : Next.DONE;
+  }
+
+  @Override
+  public void serve(Exchange exchange, Visit visit) throws IOException {
+    api.serve(exchange, visit, () -> visit.caller(access));
+  }
+
+  /// Answers a request under `/v2` of the API's port. A node may speak for whoever called it; anyone
+  /// else acts as themselves.
+  public void serveAtApi(Exchange exchange, UserInfo user) throws IOException {
+    Optional<Visit> relayed = Visit.relayedIn(exchange).filter(_ -> user.groups().contains("system:nodes"));
+    if (!open) {
+      DistributionApi.refuse(exchange, RegistryError.Code.UNAVAILABLE.because("the server is starting: try again"));
+    } else if (relayed.isPresent()) {
+      serve(exchange, relayed.get());
+    } else {
+      api.serve(exchange, Visit.AT_API, () -> new Caller.User(user));
+    }
+  }
+
+  @Override
+  public Verdict verdict(String namespace, RepositoryName repository) throws IOException {
+    return access.verdict(namespace, repository);
+  }
+
+  @Override
+  public void close() {
+    chores.close();
+    informers.close();
+  }
+}
