@@ -34,6 +34,7 @@ import kemudi.node.pods.Surroundings;
 import kemudi.node.pods.config.Allowances;
 import kemudi.node.pods.logs.LogFiles;
 import kemudi.node.pods.probes.LiveChecks;
+import kemudi.node.pods.statics.StaticPods;
 import kemudi.node.pods.volumes.PodFolders;
 import kemudi.node.pods.volumes.VolumeFolders;
 import kemudi.node.registry.Registry;
@@ -127,7 +128,7 @@ public final class NodeAgent implements Component {
       for (String podUid : folders.podUids()) {
         LogFiles.SYSTEM.remove(podUid);
       }
-      LogFiles.SYSTEM.removeIfEmpty();
+      LogFiles.SYSTEM.removeIfEmpty(); StaticPods.undo(Path.of("/etc"));
     } catch (IOException e) {
       throw new Problem(
           "undo-failed",

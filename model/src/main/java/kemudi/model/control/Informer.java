@@ -60,16 +60,31 @@ public final class Informer<T extends Resource<T>> implements Component {
   /// informers can read each other's indexes.
   private final Map<String, Index<?, T>> indexes = new HashMap<>();
 
-  private final CountDownLatch synced = new CountDownLatch(1);
+  private final CountDownLatch synced;
   private final ReentrantLock lock = new ReentrantLock();
   private final java.util.concurrent.locks.Condition advanced = lock.newCondition();
   private volatile long revision;
 
-  public Informer(Client client, ResourceType<T> type, Query query) {
-    this.client = client;
+  public Informer(Client client, ResourceType<T> type, Query query) { this(client, type, query, new CountDownLatch(1)); }
+
+private Informer(Client client, ResourceType<T> type, Query query, CountDownLatch synced) { this.synced = synced; this.client = client;
     this.type = type;
     this.query = query;
     this.threads = new Threads("informer " + type.resource());
+  }
+
+  /// An informer that is synced when this one is, and holds only what it is given through [#show].
+  Informer<T> shadow() {
+    return new Informer<>(client, type, query, synced);
+  }
+
+  void show(ObjectKey key, Optional<T> object) {
+    lock.lock();
+    try {
+      set(key, object.orElse(null));
+    } finally {
+      lock.unlock();
+    }
   }
 
   public ResourceType<T> type() {

@@ -1,8 +1,10 @@
 package kemudi.model.control;
 
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import kemudi.model.client.Client;
 import kemudi.model.client.Query;
 import kemudi.model.lifecycle.Component;
@@ -15,7 +17,8 @@ public final class Informers implements Component {
 
   private final Client client;
   private final Map<Key, Informer<?>> informers = new LinkedHashMap<>();
-  private boolean running;
+  private final Map<Informer<?>, Overlay<?>> overlays = new HashMap<>();
+private boolean running;
 
   public Informers(Client client) {
     this.client = client;
@@ -38,6 +41,13 @@ public final class Informers implements Component {
       }
     }
     return informer;
+  }
+
+  /// The one overlay of a query's informer, which leaves out the stored objects that are `hidden`.
+  @SuppressWarnings("unchecked") // an informer and its overlay have one type
+  public synchronized <T extends Resource<T>> Overlay<T> overlay(ResourceType<T> type, Query query, Predicate<T> hidden) {
+    Informer<T> stored = of(type, query);
+    return (Overlay<T>) overlays.computeIfAbsent(stored, _ -> new Overlay<>(stored, hidden));
   }
 
   /// Waits until every informer that has been asked for so far has its first list.

@@ -13,7 +13,14 @@ import kemudi.model.control.Informer;
 
 /// What follows from a pod's spec and status.
 public final class PodFacts {
+  /// The annotation of a mirror pod, which holds the uid of the static pod that it shows.
+  public static final String MIRROR = "kubernetes.io/config.mirror";
+
   private PodFacts() {}
+
+  public static boolean isMirror(Pod pod) {
+    return pod.annotations().containsKey(MIRROR);
+  }
 
   /// Whether its containers have ended for good, so that it holds nothing on its node.
   public static boolean isFinished(Pod pod) {

@@ -7,10 +7,12 @@ import kemudi.model.client.Query;
 import kemudi.model.control.EventRecorder;
 import kemudi.model.control.Informer;
 import kemudi.model.control.Informers;
+import kemudi.model.control.Overlay;
 import kemudi.model.host.Layout;
 import kemudi.model.lifecycle.Timers;
 import kemudi.model.net.ClusterNetwork;
 import kemudi.model.net.IpAddress;
+import kemudi.model.workload.PodFacts;
 
 /// Who this node is, and what its parts share.
 ///
@@ -28,8 +30,13 @@ public record NodeContext(
     Timers timers,
     Vertx vertx) {
 
-  /// The pods that are bound to this node.
+  /// The pods that this node is to run: those bound to it and its static ones, without their mirrors.
   public Informer<Pod> pods() {
-    return informers.of(Pod.TYPE, Query.ALL.withField("spec.nodeName", name));
+    return podOverlay().seen();
+  }
+
+  /// The static pods, pinned over those that the API has for this node.
+  public Overlay<Pod> podOverlay() {
+    return informers.overlay(Pod.TYPE, Query.ALL.withField("spec.nodeName", name), PodFacts::isMirror);
   }
 }

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.Service;
@@ -27,6 +29,7 @@ import kemudi.node.pods.plan.Demands;
 import kemudi.node.pods.plan.Report;
 import kemudi.node.pods.plan.Situation;
 import kemudi.node.pods.sources.Watches;
+import kemudi.node.pods.statics.StaticPods;
 import kemudi.node.runtime.Instance;
 import kemudi.node.runtime.RuntimeFailure;
 import kemudi.node.runtime.RuntimeState;
@@ -38,6 +41,9 @@ import org.slf4j.LoggerFactory;
 public final class Pods implements Component {
   private static final Logger LOG = LoggerFactory.getLogger(Pods.class);
   private static final Duration LOG_CHECK = Duration.ofSeconds(10);
+
+  /// How long a start waits for the server before it goes by the pods that it last knew.
+  private static final Duration PATIENCE = Duration.ofSeconds(3);
 
   /// The runtime slows down for everyone when it is given many more pods at once.
   private static final int PASSES_AT_ONCE = 64;
@@ -56,12 +62,13 @@ public final class Pods implements Component {
   private final PodWorker.Crew crew;
   private final Map<String, PodWorker> workers = new ConcurrentHashMap<>();
   private final Threads threads = new Threads("pods");
-  private volatile long burstableShares;
+  private final LastPods lastPods; private final StaticPods staticPods;
+private volatile long burstableShares;
 
   public Pods(NodeContext context, Surroundings node) {
     this.context = context;
     this.node = node;
-    this.pods = context.pods();
+    this.pods = context.pods(); this.lastPods = new LastPods(context); this.staticPods = new StaticPods(context, node.etc());
     this.byUid = pods.index("uid", pod -> List.of(pod.uid()));
     this.queue = new WorkQueue<>("pod worker", context.timers());
     this.chores = new WorkQueue<>("pod chores", context.timers());
@@ -88,13 +95,23 @@ public final class Pods implements Component {
           e);
     }
     Informer<Service> services = context.informers().of(Service.TYPE);
-    pods.onEvent(this::changed);
+    lastPods.start(); staticPods.start(); pods.onEvent(this::changed);
     crew.statuses().start();
+    CountDownLatch synced = new CountDownLatch(1);
     threads.start(
         () -> {
-          pods.awaitSynced(); // until then every running pod would look like an orphan
+          pods.awaitSynced();
           services.awaitSynced();
-          queue.serve(PASSES_AT_ONCE, this::pass);
+          synced.countDown();
+          wakeAll();
+        });
+    threads.start(
+        () -> {
+          if (!synced.await(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+            LOG.info("the server has not answered, so the node runs the pods that it last knew");
+            lastPods.recall();
+          }
+queue.serve(PASSES_AT_ONCE, this::pass);
           chores.serve(1, chore -> chore == Chore.ROTATE_LOGS ? rotateLogs() : weighClasses());
           chores.addAfter(Chore.ROTATE_LOGS, LOG_CHECK);
         });
@@ -144,7 +161,11 @@ public final class Pods implements Component {
     if (!(node.runtimeState().get() instanceof RuntimeState.Up runtime)) {
       return Next.DONE; // all are woken when it is back
     }
+    boolean known = pods.isSynced() || worker.report().isPresent();
     Optional<Pod> pod = byUid.get(uid).stream().findFirst();
+    if (pod.isEmpty() && !known) {
+      return Next.DONE; // it only looks like an orphan, and is woken when the server has answered
+    }
     try {
       if (pod.isPresent()) {
         return worker.reconcile(pod.get(), runtime);
@@ -214,11 +235,11 @@ public final class Pods implements Component {
   /// Stops looking after pods, and leaves them running.
   @Override
   public void close() {
-    threads.close();
+    threads.close(); staticPods.close();
     chores.close();
     queue.close();
     workers.values().forEach(PodWorker::close);
     crew.statuses().close();
-    crew.watches().close();
+    crew.watches().close(); lastPods.close();
   }
 }

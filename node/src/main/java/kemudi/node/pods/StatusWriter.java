@@ -8,6 +8,7 @@ import kemudi.model.api.meta.DeleteOptions;
 import kemudi.model.client.Client;
 import kemudi.model.control.Informer;
 import kemudi.model.control.Next;
+import kemudi.model.control.Overlay;
 import kemudi.model.control.WorkQueue;
 import kemudi.node.context.NodeContext;
 import kemudi.node.pods.plan.Report;
@@ -21,13 +22,13 @@ final class StatusWriter implements AutoCloseable {
   private record Entry(Report report, boolean cleared) {}
 
   private final Client client;
-  private final Informer<Pod> pods;
+  private final Overlay<Pod> pods;
   private final WorkQueue<String> queue;
   private final Map<String, Entry> latest = new ConcurrentHashMap<>();
 
   StatusWriter(NodeContext context) {
     this.client = context.client();
-    this.pods = context.pods();
+    this.pods = context.podOverlay();
     this.queue = new WorkQueue<>("pod status", context.timers());
   }
 
@@ -53,17 +54,28 @@ final class StatusWriter implements AutoCloseable {
   private Next write(String uid) {
     Entry entry = latest.get(uid);
     if (entry != null) {
-      pods.find(entry.report().situation().pod().key())
+      pods.seen().find(entry.report().situation().pod().key())
           .filter(pod -> pod.uid().equals(uid))
-          .ifPresent(pod -> write(pod, entry));
+          .ifPresent(pod -> { if (pods.pinned(pod.key()).isPresent()) { keep(pod, entry); } else { write(pod, entry); } });
     }
     return Next.DONE;
   }
 
+  /// A static pod's status stays on the node, from where it is copied to the mirror pod.
+  private void keep(Pod pinned, Entry entry) {
+    pods.edit(pinned, pod -> pod.withStatus(entry.report().over(pod.status())));
+    if (entry.cleared() && pinned.isDeleting()) {
+      pods.unpin(pinned);
+    }
+  }
+
   private void write(Pod stored, Entry entry) {
+    if (stored.resourceVersion().equals("0")) {
+      return; // only remembered, and reviewed when the server has told of it
+    }
     PodStatus status = entry.report().over(stored.status());
     if (!status.equals(stored.status())) {
-      pods.awaitSeen(client.updateStatus(stored.withStatus(status)));
+      pods.stored().awaitSeen(client.updateStatus(stored.withStatus(status)));
     }
     // With a grace of zero already set, only finalizers keep the pod.
     if (entry.cleared()

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Supplier;
 import kemudi.model.http.Exchange;
 import kemudi.model.http.HttpCaller;
 import kemudi.model.http.Tls;
@@ -21,6 +22,7 @@ import kemudi.node.registry.api.DistributionApi;
 import kemudi.node.registry.api.Visit;
 import kemudi.node.registry.oci.RegistryError;
 import kemudi.node.registry.oci.RepositoryName;
+import org.jspecify.annotations.Nullable;
 
 /// A worker's way to the images: it streams each request to the server's API port and the reply
 /// back, and keeps nothing.
@@ -34,15 +36,29 @@ public final class RemoteDepot implements Depot, AutoCloseable {
   private static final List<String> PASSED_ON = List.of("Accept", "Content-Length", "Content-Range", "Content-Type", "If-None-Match", "Range");
   private static final Set<String> OF_THE_CONNECTION = Set.of("connection", "keep-alive", "transfer-encoding");
 
-  private final URI server;
-  private final HttpCaller caller;
+  /// The API's URL, and the node's client certificate.
+  public record Link(URI server, Identity identity) {}
 
-  /// Takes the API's URL and the node's client certificate.
-  public RemoteDepot(Vertx vertx, URI server, Identity identity) {
-    this.server = server;
-    // A connection for each transfer, so that a slow client holds up no other.
-    this.caller =
-        new HttpCaller(vertx, HttpCaller.trusting(identity.authority()).setKeyCertOptions(Tls.keys(identity)).setProtocolVersion(HttpVersion.HTTP_1_1).setUseAlpn(false).setMaxChunkSize(64 << 10));
+  private final Vertx vertx;
+  private final Supplier<Link> link;
+  private @Nullable Identity shown;
+  private @Nullable HttpCaller caller;
+
+  /// The link is asked for at each request, since a server may move and a certificate be renewed.
+  public RemoteDepot(Vertx vertx, Supplier<Link> link) {
+    this.vertx = vertx;
+    this.link = link;
+  }
+
+  private synchronized HttpCaller caller() {
+    Identity identity = link.get().identity();
+    if (caller == null || !identity.equals(shown)) {
+      close();
+      shown = identity;
+      // A connection for each transfer, so that a slow client holds up no other.
+      caller = new HttpCaller(vertx, HttpCaller.trusting(identity.authority()).setKeyCertOptions(Tls.keys(identity)).setProtocolVersion(HttpVersion.HTTP_1_1).setUseAlpn(false).setMaxChunkSize(64 << 10));
+    }
+    return caller;
   }
 
   @Override
@@ -57,7 +73,7 @@ public final class RemoteDepot implements Depot, AutoCloseable {
     boolean hasBody = !exchange.header("Transfer-Encoding").isEmpty() || !Set.of("", "0").contains(exchange.header("Content-Length"));
     HttpCaller.Reply reply;
     try {
-      reply = hasBody ? caller.upload(options, exchange.body(), PATIENCE) : caller.call(options, null, PATIENCE);
+      reply = hasBody ? caller().upload(options, exchange.body(), PATIENCE) : caller().call(options, null, PATIENCE);
     } catch (IOException e) {
       throw unavailable(String.valueOf(e.getMessage()));
     }
@@ -83,7 +99,7 @@ public final class RemoteDepot implements Depot, AutoCloseable {
   @Override
   public Verdict verdict(String namespace, RepositoryName repository) throws IOException {
     String target = DistributionApi.VERDICT_PATH + "?namespace=" + namespace + "&repository=" + repository;
-    HttpCaller.Reply reply = caller.call(request(HttpMethod.GET, target, Visit.OF_RUNTIME), null, HASTE);
+    HttpCaller.Reply reply = caller().call(request(HttpMethod.GET, target, Visit.OF_RUNTIME), null, HASTE);
     try (InputStream body = reply.body()) {
       byte[] bytes = body.readAllBytes();
       if (reply.status() != 200) {
@@ -94,17 +110,16 @@ public final class RemoteDepot implements Depot, AutoCloseable {
   }
 
   private RequestOptions request(HttpMethod method, String target, Visit visit) {
-    RequestOptions options = new RequestOptions().setMethod(method).setAbsoluteURI(server.toString()).setURI(target);
+    RequestOptions options = new RequestOptions().setMethod(method).setAbsoluteURI(link.get().server().toString()).setURI(target);
     visit.headers().forEach(options::putHeader);
     return options;
   }
 
   private RegistryError unavailable(String why) {
-    return RegistryError.Code.UNAVAILABLE.because("the images are on the server " + server.getAuthority() + ", which cannot be asked (" + why + "): run `kemudi status` there");
+    return RegistryError.Code.UNAVAILABLE.because("the images are on the server " + link.get().server().getAuthority() + ", which cannot be asked (" + why + "): run `kemudi status` there");
   }
 
   @Override
-  public void close() {
-    caller.close();
+  public synchronized void close() { if (caller != null) { caller.close(); }
   }
 }

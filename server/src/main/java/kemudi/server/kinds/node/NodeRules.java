@@ -12,7 +12,7 @@ import kemudi.model.api.core.NodeAddress;
 import kemudi.model.api.core.NodeSpec;
 import kemudi.model.api.core.NodeSystemInfo;
 import kemudi.model.object.ResourceType;
-import kemudi.server.kinds.pod.volume.VolumeDefaults;
+import kemudi.model.workload.defaults.VolumeDefaults;
 import kemudi.server.rules.Column;
 import kemudi.server.rules.KindRules;
 import kemudi.server.rules.Subresource;

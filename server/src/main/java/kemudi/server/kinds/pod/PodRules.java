@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import kemudi.model.api.core.Pod;
 import kemudi.model.client.Client;
 import kemudi.model.object.ResourceType;
+import kemudi.model.workload.defaults.PodDefaults;
 import kemudi.server.kinds.pod.spec.AlphaFields;
 import kemudi.server.kinds.pod.spec.PodSpecWarnings;
 import kemudi.server.rules.Column;

@@ -7,9 +7,9 @@ import kemudi.model.api.core.NodeSelector;
 import kemudi.model.api.core.PersistentVolumeSpec;
 import kemudi.model.value.NameRule;
 import kemudi.model.value.Quantity;
+import kemudi.model.workload.defaults.VolumeDefaults;
 import kemudi.server.kinds.pod.spec.AffinityChecks;
 import kemudi.server.kinds.pod.volume.ClaimSpecChecks;
-import kemudi.server.kinds.pod.volume.VolumeDefaults;
 import kemudi.server.validation.FieldErrors;
 import org.jspecify.annotations.Nullable;
 

@@ -2,6 +2,7 @@ package kemudi.server.kinds.pod.spec;
 
 import java.util.List;
 import kemudi.model.api.core.PodTemplateSpec;
+import kemudi.model.workload.defaults.PodSpecDefaults;
 import kemudi.server.validation.FieldErrors;
 import kemudi.server.validation.LabelChecks;
 

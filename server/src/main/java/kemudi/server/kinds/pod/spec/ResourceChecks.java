@@ -16,6 +16,7 @@ import kemudi.model.api.core.ResourceClaim;
 import kemudi.model.api.core.ResourceRequirements;
 import kemudi.model.value.NameRule;
 import kemudi.model.value.Quantity;
+import kemudi.model.workload.defaults.ResourceTotals;
 import kemudi.server.validation.FieldErrors;
 import org.jspecify.annotations.Nullable;
 

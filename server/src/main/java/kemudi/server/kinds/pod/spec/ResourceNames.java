@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Set;
 import kemudi.model.value.NameRule;
 import kemudi.model.value.Quantity;
+import kemudi.model.workload.defaults.ResourceTotals;
 import kemudi.server.validation.FieldErrors;
 
 /// The names of the resources that pods ask for and nodes offer, and the amounts that each allows.
@@ -35,12 +36,12 @@ public final class ResourceNames {
   private ResourceNames() {}
 
   public static boolean isHugePages(String name) {
-    return name.startsWith(HUGE_PAGES);
+    return ResourceTotals.isHugePages(name);
   }
 
   /// Whether a pod may ask for this resource as a whole, in `spec.resources`.
   public static boolean isPodLevel(String name) {
-    return name.equals("cpu") || name.equals("memory") || isHugePages(name);
+    return ResourceTotals.isPodLevel(name);
   }
 
   /// Whether a request may be lower than its limit.

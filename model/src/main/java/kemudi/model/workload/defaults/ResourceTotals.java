@@ -1,4 +1,4 @@
-package kemudi.server.kinds.pod.spec;
+package kemudi.model.workload.defaults;
 
 import java.util.Map;
 import java.util.TreeMap;
@@ -22,13 +22,22 @@ public final class ResourceTotals {
     return peak(spec, ResourceRequirements::limits);
   }
 
+  public static boolean isHugePages(String name) {
+    return name.startsWith("hugepages-");
+  }
+
+  /// Whether a pod may ask for this resource as a whole, in `spec.resources`.
+  public static boolean isPodLevel(String name) {
+    return name.equals("cpu") || name.equals("memory") || isHugePages(name);
+  }
+
   private static Map<String, Quantity> peak(
       PodSpec spec, Function<ResourceRequirements, Map<String, Quantity>> side) {
     Map<String, Quantity> running = new TreeMap<>();
     Map<String, Quantity> peak = new TreeMap<>();
     for (Container container : spec.initContainers()) {
       Map<String, Quantity> during =
-          Containers.isSidecar(container) ? running : new TreeMap<>(running);
+          "Always".equals(container.restartPolicy()) ? running : new TreeMap<>(running);
       side.apply(container.resources())
           .forEach((name, amount) -> during.merge(name, amount, Quantity::plus));
       during.forEach((name, amount) -> peak.merge(name, amount, Quantity::max));

@@ -1,4 +1,4 @@
-package kemudi.server.kinds.pod;
+package kemudi.model.workload.defaults;
 
 import java.util.List;
 import java.util.Map;
@@ -11,15 +11,12 @@ import kemudi.model.api.core.PodSpec;
 import kemudi.model.api.core.PodStatus;
 import kemudi.model.api.core.ResourceRequirements;
 import kemudi.model.value.Quantity;
-import kemudi.server.kinds.pod.spec.PodSpecDefaults;
-import kemudi.server.kinds.pod.spec.ResourceNames;
-import kemudi.server.kinds.pod.spec.ResourceTotals;
 
 /// The defaults that a Pod gets and a template does not.
-final class PodDefaults {
+public final class PodDefaults {
   private PodDefaults() {}
 
-  static PodSpec of(PodSpec given) {
+  public static PodSpec of(PodSpec given) {
     PodSpec spec = PodSpecDefaults.of(given);
     UnaryOperator<Container> container =
         each -> {
@@ -46,7 +43,7 @@ final class PodDefaults {
     }
     for (var limit : ResourceTotals.limits(spec).entrySet()) {
       String name = limit.getKey();
-      if (ResourceNames.isHugePages(name)
+      if (ResourceTotals.isHugePages(name)
           && !own.limits().containsKey(name)
           && !own.requests().containsKey(name)) {
         own = own.putInLimits(name, limit.getValue());
@@ -59,11 +56,11 @@ final class PodDefaults {
     ResourceTotals.requests(spec)
         .forEach(
             (name, amount) -> {
-              if (!ResourceNames.isHugePages(name)) {
+              if (!ResourceTotals.isHugePages(name)) {
                 wanted.put(name, amount);
               }
             });
-    wanted.keySet().removeIf(name -> !ResourceNames.isPodLevel(name));
+    wanted.keySet().removeIf(name -> !ResourceTotals.isPodLevel(name));
     return spec.withResources(request(own, wanted));
   }
 
@@ -79,7 +76,7 @@ final class PodDefaults {
   }
 
   /// `podIP` is the first of `podIPs`. Where they disagree it wins, for old writers know no other.
-  static PodStatus of(PodStatus status) {
+  public static PodStatus of(PodStatus status) {
     String first = status.podIPs().isEmpty() ? "" : status.podIPs().getFirst().ip();
     if (status.podIP().isEmpty()) {
       return status.withPodIP(first);

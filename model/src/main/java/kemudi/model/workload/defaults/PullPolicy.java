@@ -1,4 +1,4 @@
-package kemudi.server.kinds.pod.spec;
+package kemudi.model.workload.defaults;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,7 +1,8 @@
-package kemudi.server.kinds.pod.spec;
+package kemudi.model.workload.defaults;
 
 import kemudi.model.api.core.Container;
 import kemudi.model.api.core.EnvVar;
+import kemudi.model.api.core.EphemeralContainer;
 import kemudi.model.api.core.GRPCAction;
 import kemudi.model.api.core.HTTPGetAction;
 import kemudi.model.api.core.Lifecycle;
@@ -9,7 +10,6 @@ import kemudi.model.api.core.LifecycleHandler;
 import kemudi.model.api.core.PodSpec;
 import kemudi.model.api.core.Probe;
 import kemudi.model.api.core.ResourceRequirements;
-import kemudi.server.kinds.pod.volume.VolumeDefaults;
 import org.jspecify.annotations.Nullable;
 
 /// Fills in what any pod spec leaves out. A Pod gets a few more defaults than a template does.
@@ -19,7 +19,7 @@ public final class PodSpecDefaults {
   public static PodSpec of(PodSpec spec) {
     String account = or(spec.serviceAccountName(), spec.serviceAccount());
     PodSpec result =
-        Containers.editAll(spec, PodSpecDefaults::container)
+        spec.editEachOfInitContainers(PodSpecDefaults::container).editEachOfContainers(PodSpecDefaults::container).editEachOfEphemeralContainers(each -> new EphemeralContainer(container(new Container(each.json())).json()))
             .withServiceAccountName(account)
             .withServiceAccount(account)
             .withDnsPolicy(or(spec.dnsPolicy(), "ClusterFirst"))

@@ -1,4 +1,4 @@
-package kemudi.server.kinds.pod.volume;
+package kemudi.model.workload.defaults;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
