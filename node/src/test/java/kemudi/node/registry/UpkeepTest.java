@@ -69,12 +69,13 @@ class UpkeepTest {
 
   @Test
   void whatWasAllowedStaysSoWithTheServerAway() {
-    running.pushImage("library/web", "1");
-    assertThat(running.registry.refusal("team", "localhost:5000/library/web:1")).isEmpty();
+    running.pushImage("team/web", "1");
+    running.cluster.grants.add("system:serviceaccount:friend:default get team");
+    assertThat(running.registry.refusal("friend", "localhost:5000/team/web:1")).isEmpty();
     running.restart();
     running.cluster.away = true;
-    assertThat(running.registry.refusal("team", "localhost:5000/library/web:1")).isEmpty();
-    assertThat(running.registry.refusal("other", "localhost:5000/library/web:1")).isPresent();
+    assertThat(running.registry.refusal("friend", "localhost:5000/team/web:1")).isEmpty();
+    assertThat(running.registry.refusal("other", "localhost:5000/team/web:1")).isPresent();
   }
 
   @Test

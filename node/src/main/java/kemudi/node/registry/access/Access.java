@@ -77,7 +77,10 @@ public final class Access {
 
   /// Returns the repository if the caller may do this, and else refuses with the reason.
   public Repository require(Caller caller, Action action, RepositoryName name) throws IOException {
-    if (caller instanceof Caller.ContainerRuntime && action == Action.PULL) {
+    if (caller instanceof Caller.ContainerRuntime) {
+      if (action != Action.PULL) {
+        throw Code.UNAUTHORIZED.because("the container runtime may only pull");
+      }
       return store.find(name).orElse(Repository.shared(name)); // its pod has had a verdict
     }
     Repository repository = repository(name);

@@ -1,0 +1,134 @@
+package kemudi.e2e;
+
+import static kemudi.e2e.harness.Eventually.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import kemudi.e2e.harness.Cluster;
+import kemudi.e2e.harness.Clusters;
+import kemudi.e2e.harness.Host;
+import kemudi.e2e.harness.Kubectl;
+import kemudi.e2e.harness.Testnet;
+import kemudi.e2e.harness.Trio;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/// Someone wants a registry on `localhost:5000` of every node: ours, or one of their own making.
+@ExtendWith(Clusters.class)
+class RegistryOnEveryNodeTest {
+  private static final String MANIFEST = "/etc/kubernetes/manifests/kube-registry-proxy.manifest";
+  private static final String IMAGE = "docker-registry.default.svc:5000/busybox:1";
+
+  /// busybox's httpd plays the registry, and serves what is on the volume.
+  private static final String OWN_REGISTRY = """
+      apiVersion: v1
+      kind: PersistentVolume
+      metadata: {name: images}
+      spec:
+        capacity: {storage: 500Gi}
+        accessModes: [ReadWriteMany]
+        hostPath: {path: /var/lib/own-registry}
+      ---
+      apiVersion: v1
+      kind: PersistentVolumeClaim
+      metadata: {name: images}
+      spec:
+        accessModes: [ReadWriteMany]
+        resources: {requests: {storage: 500Gi}}
+      ---
+      apiVersion: v1
+      kind: ReplicationController
+      metadata: {name: kube-registry}
+      spec:
+        template:
+          metadata: {labels: {app: kube-registry}}
+          spec:
+            containers:
+            - name: registry
+              image: %s
+              command: [httpd, -f, -p, "5000", -h, /data]
+              volumeMounts: [{name: images, mountPath: /data}]
+            volumes: [{name: images, persistentVolumeClaim: {claimName: images}}]
+      ---
+      apiVersion: v1
+      kind: Service
+      metadata: {name: kube-registry}
+      spec:
+        type: NodePort
+        selector: {app: kube-registry}
+        ports: [{port: 5000, nodePort: 30500}]
+      """.formatted(IMAGE);
+
+  private static final String PROXY = """
+      apiVersion: v1
+      kind: Pod
+      metadata: {name: kube-registry-proxy, namespace: kube-system}
+      spec:
+        terminationGracePeriodSeconds: 1
+        containers:
+        - name: proxy
+          image: %s
+          command: [nc, -ll, -p, "80", -e, nc, kube-registry.kube-system.svc.cluster.local, "5000"]
+          ports: [{containerPort: 80, hostPort: 5000}]
+      """.formatted(IMAGE);
+
+  @Test
+  void anImagePushedOnOneNodeRunsOnAll(Trio trio) {
+    Kubectl team = trio.kubectl().inNewNamespace();
+    Host pusher = trio.workers().getLast();
+    String image = "localhost:5000/" + team.namespace() + "/web:1";
+    pusher.write(Host.HOME + "/.docker/config.json", trio.server().read(Host.HOME + "/.docker/config.json"));
+    pusher.pushBusybox(image);
+
+    for (Host node : trio.nodes()) {
+      assertThat(node.fetch("localhost:5000/v2/_catalog")).contains("\"busybox\"").doesNotContain(team.namespace());
+      team.run("run", node.name(), "--image=" + image, "--restart=Never", "--overrides={\"spec\":{\"nodeName\":\"" + node.name() + "\"}}", "--", "true");
+    }
+    for (Host node : trio.nodes()) {
+      eventually(() -> assertThat(team.field("pod/" + node.name(), "{.status}")).contains("\"phase\":\"Succeeded\""));
+    }
+  }
+
+  @Test
+  void theirOwnRegistryBehindStaticPodsWorksAndOutlastsTheServer(Testnet testnet) {
+    Cluster cluster = Cluster.start(testnet);
+    Host server = cluster.server();
+    Host worker = cluster.join(testnet.host(2));
+    List<Host> nodes = List.of(server, worker);
+    Kubectl system = cluster.kubectl().in("kube-system");
+    server.crane("tag", Cluster.BUSYBOX, "1").output();
+    nodes.forEach(node -> node.write("/var/lib/own-registry/v2/_catalog", "their own"));
+    system.apply(OWN_REGISTRY);
+    nodes.forEach(node -> node.write(MANIFEST, PROXY));
+
+    for (Host node : nodes) {
+      eventually(() -> assertThat(system.field("pod/kube-registry-proxy-" + node.name(), "{.status}")).contains("\"phase\":\"Running\""));
+      eventually(() -> assertThat(node.fetch("localhost:5000/v2/_catalog")).isEqualTo("their own"));
+      assertThat(node.run("ss", "-ltn").output()).contains(":5000 ");
+      eventually(() -> assertThat(cluster.outside().fetch(node.address() + ":30500/v2/_catalog")).isEqualTo("their own"));
+    }
+    system.run("exec", "kube-registry-proxy-" + worker.name(), "--", "true");
+    assertThat(server.kemudi("image", "ls").output()).contains(Cluster.BUSYBOX);
+
+    system.run("run", "sleeper", "--image=" + IMAGE, "--overrides={\"spec\":{\"nodeName\":\"" + worker.name() + "\"}}", "--", "sleep", "4242");
+    eventually(() -> assertThat(worker.read("/var/lib/kemudi/last-pods.json")).contains("sleeper"));
+    eventually(() -> worker.run("pgrep", "-xf", "sleep 4242").output());
+    server.kemudi("stop").output();
+    worker.kemudi("stop").output();
+    String sleeper = worker.run("pgrep", "-xf", "sleep 4242").output();
+    worker.run("kill", "-9", sleeper).output();
+    worker.write(MANIFEST, "kind: [");
+    worker.write("/etc/kubernetes/manifests/late", PROXY.replace("kube-registry-proxy", "late").replace("hostPort: 5000", "hostPort: 5001"));
+    worker.kemudi("up").output();
+    for (int port : List.of(5000, 5001)) {
+      eventually(() -> assertThat(worker.fetch("localhost:" + port + "/v2/_catalog")).isEqualTo("their own"));
+    }
+    eventually(() -> assertThat(worker.run("pgrep", "-xf", "sleep 4242").output()).isNotEqualTo(sleeper));
+    assertThat(worker.read("/var/log/kemudi/kemudi.log")).contains(MANIFEST + " cannot be used");
+
+    server.kemudi("up").output();
+    worker.run("rm", MANIFEST).output();
+    eventually(() -> assertThat(worker.fetch("localhost:5000/v2/_catalog")).contains("busybox"));
+    eventually(() -> assertThat(system.run("get", "pods")).contains("late-host2").doesNotContain("proxy-host2"));
+  }
+}
