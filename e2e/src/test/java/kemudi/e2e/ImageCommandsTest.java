@@ -22,15 +22,35 @@ class ImageCommandsTest {
     Host server = trio.server();
     Kubectl team = trio.kubectl().inNewNamespace();
     server.crane("pull", Cluster.BUSYBOX, "/run/saved.tar").output();
-    assertThat(server.sh("gzip </run/saved.tar | \"$1\" image import - redis:8", Checkout.LAUNCHER.toString()).output()).isEqualTo("docker.io/library/redis:8");
+    assertThat(
+            server
+                .sh(
+                    "gzip </run/saved.tar | \"$1\" image import - redis:8",
+                    Checkout.LAUNCHER.toString())
+                .output())
+        .isEqualTo("docker.io/library/redis:8");
 
-    team.run("run", "p", "--image=redis:8", "--restart=Never", "--overrides={\"spec\":{\"nodeName\":\"host2\"}}", "--", "true");
-    eventually(() -> assertThat(team.field("pod/p", "{.status}")).contains("\"phase\":\"Succeeded\""));
-    assertThat(server.kemudi("image", "ls").output()).containsPattern("docker.io/library/redis:8 +[0-9a-f]{12} +[0-9.]+ [KM]iB +linux/");
+    team.run(
+        "run",
+        "p",
+        "--image=redis:8",
+        "--restart=Never",
+        "--overrides={\"spec\":{\"nodeName\":\"host2\"}}",
+        "--",
+        "true");
+    eventually(
+        () -> assertThat(team.field("pod/p", "{.status}")).contains("\"phase\":\"Succeeded\""));
+    assertThat(server.kemudi("image", "ls").output())
+        .containsPattern("docker.io/library/redis:8 +[0-9a-f]{12} +[0-9.]+ [KM]iB +linux/");
 
     server.kemudi("image", "rm", "redis:8").output();
-    assertThat(server.kemudi("image", "ls", "-o", "json").output()).contains(Cluster.BUSYBOX).doesNotContain("redis");
-    assertThat(JsonReader.readObject(server.kemudi("image", "gc", "-o", "json").output()).integer("freedBytes")).isPositive();
+    assertThat(server.kemudi("image", "ls", "-o", "json").output())
+        .contains(Cluster.BUSYBOX)
+        .doesNotContain("redis");
+    assertThat(
+            JsonReader.readObject(server.kemudi("image", "gc", "-o", "json").output())
+                .integer("freedBytes"))
+        .isPositive();
     assertThat(server.kemudi("image", "import", "/etc/hosts").error()).contains("docker save");
     assertThat(trio.workers().getFirst().kemudi("image", "ls").error()).contains("not a server");
   }
@@ -40,12 +60,25 @@ class ImageCommandsTest {
     String team = trio.kubectl().inNewNamespace().namespace();
     String registry = trio.server().address() + ":5000";
     String script = trio.server().kemudi("image", "login", "-n", team, "--name", "ci").output();
-    trio.outside().runWithInput(script, "env", "HOME=/run/" + team, "REGISTRY_AUTH_FILE=/run/" + team + "/auth.json", "sh").output();
+    trio.outside()
+        .runWithInput(
+            script,
+            "env",
+            "HOME=/run/" + team,
+            "REGISTRY_AUTH_FILE=/run/" + team + "/auth.json",
+            "sh")
+        .output();
     Function<String, Run> push =
-        repository -> trio.outside().sh("""
+        repository ->
+            trio.outside()
+                .sh(
+                    """
             export HOME=/run/$1 SSL_CERT_FILE=/run/$1/.config/containers/certs.d/$2/ca.crt REGISTRY_AUTH_FILE=/run/$1/auth.json
             crane copy "$2/busybox" "$2/$3"
-            """, team, registry, repository);
+            """,
+                    team,
+                    registry,
+                    repository);
 
     push.apply(team + "/web:1").output();
     assertThat(push.apply("default/web:1").error()).contains("may not push");
@@ -57,15 +90,29 @@ class ImageCommandsTest {
   void aLaterNamespaceOfTheSameNameCannotRunWhatANodeHasCached(Trio trio) {
     Kubectl team = trio.kubectl().inNewNamespace();
     String image = "localhost:5000/" + team.namespace() + "/web:1";
-    String[] run = {"run", "p", "--image=" + image, "--restart=Never", "--overrides={\"spec\":{\"nodeName\":\"host2\"}}", "--", "true"};
-    trio.server().crane("mutate", Cluster.BUSYBOX, "--label", "of=" + team.namespace(), "-t", image).output();
+    String[] run = {
+      "run",
+      "p",
+      "--image=" + image,
+      "--restart=Never",
+      "--overrides={\"spec\":{\"nodeName\":\"host2\"}}",
+      "--",
+      "true"
+    };
+    trio.server()
+        .crane("mutate", Cluster.BUSYBOX, "--label", "of=" + team.namespace(), "-t", image)
+        .output();
     team.run(run);
-    eventually(() -> assertThat(team.field("pod/p", "{.status}")).contains("\"phase\":\"Succeeded\""));
+    eventually(
+        () -> assertThat(team.field("pod/p", "{.status}")).contains("\"phase\":\"Succeeded\""));
 
     team.run("delete", "namespace", team.namespace());
     team.run("create", "namespace", team.namespace());
     eventually(() -> team.run(run));
-    eventually(() -> assertThat(team.field("pod/p", "{.status.containerStatuses[0].state.waiting.message}")).contains("not found"));
+    eventually(
+        () ->
+            assertThat(team.field("pod/p", "{.status.containerStatuses[0].state.waiting.message}"))
+                .contains("not found"));
   }
 
   @Test
@@ -73,9 +120,29 @@ class ImageCommandsTest {
     Host worker = trio.workers().getFirst();
     Kubectl team = trio.kubectl().inNewNamespace();
     worker.write("/run/ca.crt", team.field("configmap/kube-root-ca.crt", "{.data.ca\\.crt}"));
-    eventually(() -> assertThat(worker.run("curl", "-sS", "--cacert", "/run/ca.crt", "https://docker-registry.default.svc:5000/v2/").output()).contains("UNAUTHORIZED"));
+    eventually(
+        () ->
+            assertThat(
+                    worker
+                        .run(
+                            "curl",
+                            "-sS",
+                            "--cacert",
+                            "/run/ca.crt",
+                            "https://docker-registry.default.svc:5000/v2/")
+                        .output())
+                .contains("UNAUTHORIZED"));
 
-    team.run("run", "p", "--image=" + Cluster.BUSYBOX, "--restart=Never", "--", "sh", "-c", "wget -O- http://docker-registry.default.svc:5000/v2/ 2>&1 | grep 400");
-    eventually(() -> assertThat(team.field("pod/p", "{.status}")).contains("\"phase\":\"Succeeded\""));
+    team.run(
+        "run",
+        "p",
+        "--image=" + Cluster.BUSYBOX,
+        "--restart=Never",
+        "--",
+        "sh",
+        "-c",
+        "wget -O- http://docker-registry.default.svc:5000/v2/ 2>&1 | grep 400");
+    eventually(
+        () -> assertThat(team.field("pod/p", "{.status}")).contains("\"phase\":\"Succeeded\""));
   }
 }

@@ -21,17 +21,27 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(Clusters.class)
 class OutsideRegistriesTest {
   private static void serve(Host host, int port, String tls) {
-    host.write("/run/registry-" + port, """
+    host.write(
+        "/run/registry-" + port,
+        """
         version: 0.1
         storage: {filesystem: {rootdirectory: /var/lib/outside}}
         http: {addr: ":%d"%s}
-        """.formatted(port, tls));
+        """
+            .formatted(port, tls));
     host.start("docker-registry", "serve", "/run/registry-" + port);
   }
 
   private static void assertPull(Kubectl kubectl, String image, String outcome) {
     String pod = "p" + UUID.randomUUID().toString().substring(0, 8);
-    kubectl.run("run", pod, "--image=" + image, "--image-pull-policy=Always", "--restart=Never", "--", "true");
+    kubectl.run(
+        "run",
+        pod,
+        "--image=" + image,
+        "--image-pull-policy=Always",
+        "--restart=Never",
+        "--",
+        "true");
     eventually(() -> assertThat(kubectl.field("pod/" + pod, "{.status}")).contains(outcome));
   }
 
@@ -44,12 +54,16 @@ class OutsideRegistriesTest {
     String ran = "\"phase\":\"Succeeded\"";
     String plain = world.address() + ":5001";
     String secure = world.address() + ":5002";
-    Identity identity = CertificateAuthority.create("corp", InstantSource.system()).server(Subject.of("registry"), List.of(world.address()));
+    Identity identity =
+        CertificateAuthority.create("corp", InstantSource.system())
+            .server(Subject.of("registry"), List.of(world.address()));
     world.write("/run/tls.crt", identity.certificate());
     world.write("/run/tls.key", identity.key());
     serve(world, 5001, "");
     serve(world, 5002, ", tls: {certificate: /run/tls.crt, key: /run/tls.key}");
-    eventually(() -> server.crane("copy", "--insecure", Cluster.BUSYBOX, plain + "/library/web:1").output());
+    eventually(
+        () ->
+            server.crane("copy", "--insecure", Cluster.BUSYBOX, plain + "/library/web:1").output());
 
     assertPull(kubectl, plain + "/library/web:1", "HTTP response to HTTPS client");
     assertPull(kubectl, secure + "/library/web:1", "unknown authority");
@@ -67,9 +81,15 @@ class OutsideRegistriesTest {
 
     server.kemudi("config", "set", "registry", "other").output();
     eventually(() -> assertThat(server.run("ss", "-ltn").output()).doesNotContain(":5000 "));
-    eventually(() -> assertThat(cluster.kubectl().run("get", "services")).doesNotContain("docker-registry"));
+    eventually(
+        () ->
+            assertThat(cluster.kubectl().run("get", "services")).doesNotContain("docker-registry"));
     serve(server, 5000, "");
-    eventually(() -> server.crane("copy", "--insecure", plain + "/library/web:1", "localhost:5000/theirs:1").output());
+    eventually(
+        () ->
+            server
+                .crane("copy", "--insecure", plain + "/library/web:1", "localhost:5000/theirs:1")
+                .output());
     assertPull(kubectl, "localhost:5000/theirs:1", ran);
     server.kemudi("stop").output();
     server.kemudi("up").output();

@@ -20,7 +20,8 @@ class RegistryOnEveryNodeTest {
   private static final String IMAGE = "docker-registry.default.svc:5000/busybox:1";
 
   /// busybox's httpd plays the registry, and serves what is on the volume.
-  private static final String OWN_REGISTRY = """
+  private static final String OWN_REGISTRY =
+      """
       apiVersion: v1
       kind: PersistentVolume
       metadata: {name: images}
@@ -57,9 +58,11 @@ class RegistryOnEveryNodeTest {
         type: NodePort
         selector: {app: kube-registry}
         ports: [{port: 5000, nodePort: 30500}]
-      """.formatted(IMAGE);
+      """
+          .formatted(IMAGE);
 
-  private static final String PROXY = """
+  private static final String PROXY =
+      """
       apiVersion: v1
       kind: Pod
       metadata: {name: kube-registry-proxy, namespace: kube-system}
@@ -70,22 +73,36 @@ class RegistryOnEveryNodeTest {
           image: %s
           command: [nc, -ll, -p, "80", -e, nc, kube-registry.kube-system.svc.cluster.local, "5000"]
           ports: [{containerPort: 80, hostPort: 5000}]
-      """.formatted(IMAGE);
+      """
+          .formatted(IMAGE);
 
   @Test
   void anImagePushedOnOneNodeRunsOnAll(Trio trio) {
     Kubectl team = trio.kubectl().inNewNamespace();
     Host pusher = trio.workers().getLast();
     String image = "localhost:5000/" + team.namespace() + "/web:1";
-    pusher.write(Host.HOME + "/.docker/config.json", trio.server().read(Host.HOME + "/.docker/config.json"));
+    pusher.write(
+        Host.HOME + "/.docker/config.json", trio.server().read(Host.HOME + "/.docker/config.json"));
     pusher.pushBusybox(image);
 
     for (Host node : trio.nodes()) {
-      assertThat(node.fetch("localhost:5000/v2/_catalog")).contains("\"busybox\"").doesNotContain(team.namespace());
-      team.run("run", node.name(), "--image=" + image, "--restart=Never", "--overrides={\"spec\":{\"nodeName\":\"" + node.name() + "\"}}", "--", "true");
+      assertThat(node.fetch("localhost:5000/v2/_catalog"))
+          .contains("\"busybox\"")
+          .doesNotContain(team.namespace());
+      team.run(
+          "run",
+          node.name(),
+          "--image=" + image,
+          "--restart=Never",
+          "--overrides={\"spec\":{\"nodeName\":\"" + node.name() + "\"}}",
+          "--",
+          "true");
     }
     for (Host node : trio.nodes()) {
-      eventually(() -> assertThat(team.field("pod/" + node.name(), "{.status}")).contains("\"phase\":\"Succeeded\""));
+      eventually(
+          () ->
+              assertThat(team.field("pod/" + node.name(), "{.status}"))
+                  .contains("\"phase\":\"Succeeded\""));
     }
   }
 
@@ -102,15 +119,28 @@ class RegistryOnEveryNodeTest {
     nodes.forEach(node -> node.write(MANIFEST, PROXY));
 
     for (Host node : nodes) {
-      eventually(() -> assertThat(system.field("pod/kube-registry-proxy-" + node.name(), "{.status}")).contains("\"phase\":\"Running\""));
+      eventually(
+          () ->
+              assertThat(system.field("pod/kube-registry-proxy-" + node.name(), "{.status}"))
+                  .contains("\"phase\":\"Running\""));
       eventually(() -> assertThat(node.fetch("localhost:5000/v2/_catalog")).isEqualTo("their own"));
       assertThat(node.run("ss", "-ltn").output()).contains(":5000 ");
-      eventually(() -> assertThat(cluster.outside().fetch(node.address() + ":30500/v2/_catalog")).isEqualTo("their own"));
+      eventually(
+          () ->
+              assertThat(cluster.outside().fetch(node.address() + ":30500/v2/_catalog"))
+                  .isEqualTo("their own"));
     }
     system.run("exec", "kube-registry-proxy-" + worker.name(), "--", "true");
     assertThat(server.kemudi("image", "ls").output()).contains(Cluster.BUSYBOX);
 
-    system.run("run", "sleeper", "--image=" + IMAGE, "--overrides={\"spec\":{\"nodeName\":\"" + worker.name() + "\"}}", "--", "sleep", "4242");
+    system.run(
+        "run",
+        "sleeper",
+        "--image=" + IMAGE,
+        "--overrides={\"spec\":{\"nodeName\":\"" + worker.name() + "\"}}",
+        "--",
+        "sleep",
+        "4242");
     eventually(() -> assertThat(worker.read("/var/lib/kemudi/last-pods.json")).contains("sleeper"));
     eventually(() -> worker.run("pgrep", "-xf", "sleep 4242").output());
     server.kemudi("stop").output();
@@ -118,17 +148,27 @@ class RegistryOnEveryNodeTest {
     String sleeper = worker.run("pgrep", "-xf", "sleep 4242").output();
     worker.run("kill", "-9", sleeper).output();
     worker.write(MANIFEST, "kind: [");
-    worker.write("/etc/kubernetes/manifests/late", PROXY.replace("kube-registry-proxy", "late").replace("hostPort: 5000", "hostPort: 5001"));
+    worker.write(
+        "/etc/kubernetes/manifests/late",
+        PROXY.replace("kube-registry-proxy", "late").replace("hostPort: 5000", "hostPort: 5001"));
     worker.kemudi("up").output();
     for (int port : List.of(5000, 5001)) {
-      eventually(() -> assertThat(worker.fetch("localhost:" + port + "/v2/_catalog")).isEqualTo("their own"));
+      eventually(
+          () ->
+              assertThat(worker.fetch("localhost:" + port + "/v2/_catalog"))
+                  .isEqualTo("their own"));
     }
-    eventually(() -> assertThat(worker.run("pgrep", "-xf", "sleep 4242").output()).isNotEqualTo(sleeper));
+    eventually(
+        () -> assertThat(worker.run("pgrep", "-xf", "sleep 4242").output()).isNotEqualTo(sleeper));
     assertThat(worker.read("/var/log/kemudi/kemudi.log")).contains(MANIFEST + " cannot be used");
 
     server.kemudi("up").output();
     worker.run("rm", MANIFEST).output();
     eventually(() -> assertThat(worker.fetch("localhost:5000/v2/_catalog")).contains("busybox"));
-    eventually(() -> assertThat(system.run("get", "pods")).contains("late-host2").doesNotContain("proxy-host2"));
+    eventually(
+        () ->
+            assertThat(system.run("get", "pods"))
+                .contains("late-host2")
+                .doesNotContain("proxy-host2"));
   }
 }

@@ -128,7 +128,8 @@ public final class NodeAgent implements Component {
       for (String podUid : folders.podUids()) {
         LogFiles.SYSTEM.remove(podUid);
       }
-      LogFiles.SYSTEM.removeIfEmpty(); StaticPods.undo(Path.of("/etc"));
+      LogFiles.SYSTEM.removeIfEmpty();
+      StaticPods.undo(Path.of("/etc"));
     } catch (IOException e) {
       throw new Problem(
           "undo-failed",

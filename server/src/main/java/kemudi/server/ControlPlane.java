@@ -175,7 +175,11 @@ public final class ControlPlane implements Component {
             access.openIdRoute(address),
             new OpenApiRoute(new OpenApi(kinds::all, aggregator::openApiDocuments)),
             new HealthRoute());
-    ApiHandler handler = new ApiHandler(api, access.authenticator(), Stream.concat(routes.stream(), otherRoutes.stream()).toList());
+    ApiHandler handler =
+        new ApiHandler(
+            api,
+            access.authenticator(),
+            Stream.concat(routes.stream(), otherRoutes.stream()).toList());
     ApiPort opened =
         parts.start(
             new ApiPort(

@@ -15,13 +15,13 @@ import kemudi.model.host.Layout;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.net.IpAddress;
 import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
-import picocli.CommandLine;
 
 /// The command line: which commands there are, and how their failures read.
 @Command(
@@ -60,7 +60,7 @@ public final class Kemudi {
     commands.put("config", () -> new ConfigCommand(files, terminal));
     commands.put("kubeconfig", () -> new KubeconfigCommand(files, terminal));
     commands.put("image", () -> new ImageCommand(files, terminal));
-commands.put("stop", () -> new StopCommand(defaults, terminal));
+    commands.put("stop", () -> new StopCommand(defaults, terminal));
     commands.put("down", () -> new DownCommand(files, terminal));
     commands.put("reset", () -> new ResetCommand(files, terminal));
     commands.put("version", () -> new VersionCommand(terminal));

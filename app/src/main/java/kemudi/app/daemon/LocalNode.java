@@ -30,7 +30,7 @@ final class LocalNode implements AutoCloseable {
   private final Machine machine;
   private final Client client;
   private final Depot images;
-private final Timers timers;
+  private final Timers timers;
   private final Vertx vertx;
   private final Consumer<IpAddress> serverCalls;
   private final Lifecycle parts = new Lifecycle();
@@ -39,9 +39,15 @@ private final Timers timers;
 
   /// `serverCalls` hears where a server calls from to say that it has moved.
   LocalNode(
-      Machine machine, Client client, Depot images, Timers timers, Vertx vertx, Consumer<IpAddress> serverCalls) {
+      Machine machine,
+      Client client,
+      Depot images,
+      Timers timers,
+      Vertx vertx,
+      Consumer<IpAddress> serverCalls) {
     this.machine = machine;
-    this.client = client; this.images = images;
+    this.client = client;
+    this.images = images;
     this.timers = timers;
     this.vertx = vertx;
     this.serverCalls = serverCalls;
@@ -87,7 +93,8 @@ private final Timers timers;
                 choices.labels(),
                 choices.taints(),
                 choices.reserved(),
-                choices.runtimeSocket()), images);
+                choices.runtimeSocket()),
+            images);
     agent.onServerCall(serverCalls);
     running = new Running(address, serving, parts.start(agent));
   }

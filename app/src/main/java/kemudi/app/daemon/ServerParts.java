@@ -42,7 +42,7 @@ public final class ServerParts implements Parts {
   private final ControlPlane server;
   private final Client admin;
   private final LocalDepot images;
-private final LocalNode node;
+  private final LocalNode node;
   private Whereabouts where;
   private @Nullable Issued issued;
 
@@ -65,10 +65,12 @@ private final LocalNode node;
             loops.vertx());
     this.admin = server.client(User.of(ADMIN.user(), User.MASTERS), "kemudi");
     this.images = DepotRoute.mount(server, machine.layout(), timers);
-this.node =
+    this.node =
         new LocalNode(
             machine,
-            server.client(User.node(machine.name()), "kubelet"), images, timers,
+            server.client(User.node(machine.name()), "kubelet"),
+            images,
+            timers,
             loops.vertx(),
             _ -> {});
   }
@@ -77,7 +79,8 @@ this.node =
   public void start() {
     progress.accept("Starting the API");
     LocalNode.startRuntime(machine);
-    lifecycle.start(server); lifecycle.start(images);
+    lifecycle.start(server);
+    lifecycle.start(images);
     if (machine.role().runsPods()) {
       progress.accept("Starting the node");
     }

@@ -39,9 +39,15 @@ final class WorkerParts implements Parts {
     LocalNode.startRuntime(machine);
     EventLoops loops = lifecycle.own(new EventLoops());
     this.link = lifecycle.own(new ServerLink(machine, loops.vertx(), timers));
-    RemoteDepot images = lifecycle.own(new RemoteDepot(loops.vertx(), () -> new RemoteDepot.Link(link.membership().server(), link.membership().client())));
-this.node =
-        lifecycle.own(new LocalNode(machine, link, images, timers, loops.vertx(), this::calledFrom));
+    RemoteDepot images =
+        lifecycle.own(
+            new RemoteDepot(
+                loops.vertx(),
+                () ->
+                    new RemoteDepot.Link(link.membership().server(), link.membership().client())));
+    this.node =
+        lifecycle.own(
+            new LocalNode(machine, link, images, timers, loops.vertx(), this::calledFrom));
   }
 
   @Override

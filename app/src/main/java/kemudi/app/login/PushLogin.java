@@ -22,7 +22,10 @@ public record PushLogin(String namespace, String name) {
   public PushLogin {
     for (String word : List.of(namespace, name)) {
       if (!NameRule.DNS_LABEL.accepts(word)) {
-        throw new Problem("bad-name", "\"" + word + "\" cannot name a namespace or a login", "Use up to 63 lower-case letters, digits and '-'.");
+        throw new Problem(
+            "bad-name",
+            "\"" + word + "\" cannot name a namespace or a login",
+            "Use up to 63 lower-case letters, digits and '-'.");
       }
     }
   }
@@ -34,15 +37,24 @@ public record PushLogin(String namespace, String name) {
   /// Makes what is missing, so a repeat gives the same password.
   public RegistryCredential grant(Client client, String registry, String authority) {
     if (client.find(Namespace.TYPE, ObjectKey.cluster(namespace)).isEmpty()) {
-      throw new Problem("no-such-namespace", "There is no namespace " + namespace, "Make it with `kubectl create namespace " + namespace + "`.");
+      throw new Problem(
+          "no-such-namespace",
+          "There is no namespace " + namespace,
+          "Make it with `kubectl create namespace " + namespace + "`.");
     }
     client.createIfAbsent(ServiceAccount.TYPE.named(key()));
     client.createIfAbsent(
         RoleBinding.TYPE
             .named(key())
-            .withRoleRef(RoleRef.EMPTY.withKind(ClusterRole.TYPE.kind()).withName("system:image-pusher"))
-            .addToSubjects(Subject.EMPTY.withKind(ServiceAccount.TYPE.kind()).withNamespace(namespace).withName(key().name())));
-    return new RegistryCredential(registry, namespace, name, AdminToken.lastingTokenOf(client, key()), authority);
+            .withRoleRef(
+                RoleRef.EMPTY.withKind(ClusterRole.TYPE.kind()).withName("system:image-pusher"))
+            .addToSubjects(
+                Subject.EMPTY
+                    .withKind(ServiceAccount.TYPE.kind())
+                    .withNamespace(namespace)
+                    .withName(key().name())));
+    return new RegistryCredential(
+        registry, namespace, name, AdminToken.lastingTokenOf(client, key()), authority);
   }
 
   public void revoke(Client client) {
@@ -51,7 +63,12 @@ public record PushLogin(String namespace, String name) {
       existed |= client.delete(type, key(), DeleteOptions.EMPTY);
     }
     if (!existed) {
-      throw new Problem("no-such-login", "Namespace " + namespace + " has no login " + name, "Its logins are the registry-NAME of `kubectl -n " + namespace + " get serviceaccounts`.");
+      throw new Problem(
+          "no-such-login",
+          "Namespace " + namespace + " has no login " + name,
+          "Its logins are the registry-NAME of `kubectl -n "
+              + namespace
+              + " get serviceaccounts`.");
     }
   }
 }

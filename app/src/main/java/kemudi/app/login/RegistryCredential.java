@@ -6,9 +6,14 @@ import kemudi.model.json.JsonObject;
 ///
 /// @param registry its `HOST:PORT`
 /// @param authority the cluster's, as PEM text
-public record RegistryCredential(String registry, String namespace, String user, String password, String authority) {
+public record RegistryCredential(
+    String registry, String namespace, String user, String password, String authority) {
   public JsonObject json() {
-    return JsonObject.of("registry", registry).with("namespace", namespace).with("username", user).with("password", password).with("ca", authority);
+    return JsonObject.of("registry", registry)
+        .with("namespace", namespace)
+        .with("username", user)
+        .with("password", password)
+        .with("ca", authority);
   }
 
   /// For any POSIX shell. It needs root only for Docker's daemon, and then says so.

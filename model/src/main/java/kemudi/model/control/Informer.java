@@ -65,9 +65,13 @@ public final class Informer<T extends Resource<T>> implements Component {
   private final java.util.concurrent.locks.Condition advanced = lock.newCondition();
   private volatile long revision;
 
-  public Informer(Client client, ResourceType<T> type, Query query) { this(client, type, query, new CountDownLatch(1)); }
+  public Informer(Client client, ResourceType<T> type, Query query) {
+    this(client, type, query, new CountDownLatch(1));
+  }
 
-private Informer(Client client, ResourceType<T> type, Query query, CountDownLatch synced) { this.synced = synced; this.client = client;
+  private Informer(Client client, ResourceType<T> type, Query query, CountDownLatch synced) {
+    this.synced = synced;
+    this.client = client;
     this.type = type;
     this.query = query;
     this.threads = new Threads("informer " + type.resource());

@@ -18,7 +18,7 @@ public final class Informers implements Component {
   private final Client client;
   private final Map<Key, Informer<?>> informers = new LinkedHashMap<>();
   private final Map<Informer<?>, Overlay<?>> overlays = new HashMap<>();
-private boolean running;
+  private boolean running;
 
   public Informers(Client client) {
     this.client = client;
@@ -45,7 +45,8 @@ private boolean running;
 
   /// The one overlay of a query's informer, which leaves out the stored objects that are `hidden`.
   @SuppressWarnings("unchecked") // an informer and its overlay have one type
-  public synchronized <T extends Resource<T>> Overlay<T> overlay(ResourceType<T> type, Query query, Predicate<T> hidden) {
+  public synchronized <T extends Resource<T>> Overlay<T> overlay(
+      ResourceType<T> type, Query query, Predicate<T> hidden) {
     Informer<T> stored = of(type, query);
     return (Overlay<T>) overlays.computeIfAbsent(stored, _ -> new Overlay<>(stored, hidden));
   }

@@ -11,8 +11,8 @@ import java.util.function.UnaryOperator;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.object.Resource;
 
-/// An informer's objects with some of this process's own laid over them, as a node's static pods are
-/// over those that the API gives it.
+/// An informer's objects with some of this process's own laid over them, as a node's static pods
+/// are over those that the API gives it.
 public final class Overlay<T extends Resource<T>> {
   private final Informer<T> stored;
   private final Informer<T> seen;
@@ -55,7 +55,12 @@ public final class Overlay<T extends Resource<T>> {
 
   /// Changes the present version of a pinned object, unless it has gone or been replaced.
   public synchronized void edit(T object, UnaryOperator<T> change) {
-    present(object).ifPresent(now -> Optional.of(change.apply(now)).filter(changed -> !changed.equals(now)).ifPresent(this::pin));
+    present(object)
+        .ifPresent(
+            now ->
+                Optional.of(change.apply(now))
+                    .filter(changed -> !changed.equals(now))
+                    .ifPresent(this::pin));
   }
 
   public synchronized void unpin(T object) {

@@ -150,7 +150,6 @@ public record Setting<T>(
           LOST_NODE_SECONDS,
           STORAGE,
           STORAGE_FOLDER,
-
           REGISTRY,
           REGISTRY_SIZE_LIMIT,
           REGISTRY_KEEP_LAST,

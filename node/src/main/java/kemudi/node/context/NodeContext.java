@@ -30,13 +30,15 @@ public record NodeContext(
     Timers timers,
     Vertx vertx) {
 
-  /// The pods that this node is to run: those bound to it and its static ones, without their mirrors.
+  /// The pods that this node is to run: those bound to it and its static ones, without their
+  /// mirrors.
   public Informer<Pod> pods() {
     return podOverlay().seen();
   }
 
   /// The static pods, pinned over those that the API has for this node.
   public Overlay<Pod> podOverlay() {
-    return informers.overlay(Pod.TYPE, Query.ALL.withField("spec.nodeName", name), PodFacts::isMirror);
+    return informers.overlay(
+        Pod.TYPE, Query.ALL.withField("spec.nodeName", name), PodFacts::isMirror);
   }
 }

@@ -44,7 +44,8 @@ final class LastPods implements Component {
   @Override
   public synchronized void start() {
     try {
-      JsonObject found = Files.exists(file) ? JsonReader.readObject(Files.readAllBytes(file)) : JsonObject.EMPTY;
+      JsonObject found =
+          Files.exists(file) ? JsonReader.readObject(Files.readAllBytes(file)) : JsonObject.EMPTY;
       saved = found.integer("format") == FORMAT ? found : JsonObject.EMPTY;
     } catch (IOException | MalformedException e) {
       LOG.warn("{} is unreadable, so pods wait for the server: {}", file, e.getMessage());
@@ -70,7 +71,9 @@ final class LastPods implements Component {
         JsonObject.EMPTY
             .with("format", FORMAT)
             .with("static", written(pods.pinned()))
-            .with("bound", pods.stored().isSynced() ? written(pods.stored().list()) : saved.array("bound"));
+            .with(
+                "bound",
+                pods.stored().isSynced() ? written(pods.stored().list()) : saved.array("bound"));
     try {
       if (started && !now.equals(saved)) {
         SafeFiles.write(file, JsonWriter.bytes(now), "rw-------");
@@ -84,7 +87,13 @@ final class LastPods implements Component {
   }
 
   private static JsonArray written(List<Pod> list) {
-    return JsonArray.from(list.stream().sorted(Comparator.comparing(Pod::key)).toList(), pod -> pod.json().edit("metadata", metadata -> metadata.without("managedFields").without("resourceVersion")));
+    return JsonArray.from(
+        list.stream().sorted(Comparator.comparing(Pod::key)).toList(),
+        pod ->
+            pod.json()
+                .edit(
+                    "metadata",
+                    metadata -> metadata.without("managedFields").without("resourceVersion")));
   }
 
   @Override

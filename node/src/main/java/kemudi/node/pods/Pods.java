@@ -62,13 +62,16 @@ public final class Pods implements Component {
   private final PodWorker.Crew crew;
   private final Map<String, PodWorker> workers = new ConcurrentHashMap<>();
   private final Threads threads = new Threads("pods");
-  private final LastPods lastPods; private final StaticPods staticPods;
-private volatile long burstableShares;
+  private final LastPods lastPods;
+  private final StaticPods staticPods;
+  private volatile long burstableShares;
 
   public Pods(NodeContext context, Surroundings node) {
     this.context = context;
     this.node = node;
-    this.pods = context.pods(); this.lastPods = new LastPods(context); this.staticPods = new StaticPods(context, node.etc());
+    this.pods = context.pods();
+    this.lastPods = new LastPods(context);
+    this.staticPods = new StaticPods(context, node.etc());
     this.byUid = pods.index("uid", pod -> List.of(pod.uid()));
     this.queue = new WorkQueue<>("pod worker", context.timers());
     this.chores = new WorkQueue<>("pod chores", context.timers());
@@ -95,7 +98,9 @@ private volatile long burstableShares;
           e);
     }
     Informer<Service> services = context.informers().of(Service.TYPE);
-    lastPods.start(); staticPods.start(); pods.onEvent(this::changed);
+    lastPods.start();
+    staticPods.start();
+    pods.onEvent(this::changed);
     crew.statuses().start();
     CountDownLatch synced = new CountDownLatch(1);
     threads.start(
@@ -111,7 +116,7 @@ private volatile long burstableShares;
             LOG.info("the server has not answered, so the node runs the pods that it last knew");
             lastPods.recall();
           }
-queue.serve(PASSES_AT_ONCE, this::pass);
+          queue.serve(PASSES_AT_ONCE, this::pass);
           chores.serve(1, chore -> chore == Chore.ROTATE_LOGS ? rotateLogs() : weighClasses());
           chores.addAfter(Chore.ROTATE_LOGS, LOG_CHECK);
         });
@@ -235,11 +240,13 @@ queue.serve(PASSES_AT_ONCE, this::pass);
   /// Stops looking after pods, and leaves them running.
   @Override
   public void close() {
-    threads.close(); staticPods.close();
+    threads.close();
+    staticPods.close();
     chores.close();
     queue.close();
     workers.values().forEach(PodWorker::close);
     crew.statuses().close();
-    crew.watches().close(); lastPods.close();
+    crew.watches().close();
+    lastPods.close();
   }
 }

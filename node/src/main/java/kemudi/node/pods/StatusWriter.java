@@ -6,7 +6,6 @@ import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.PodStatus;
 import kemudi.model.api.meta.DeleteOptions;
 import kemudi.model.client.Client;
-import kemudi.model.control.Informer;
 import kemudi.model.control.Next;
 import kemudi.model.control.Overlay;
 import kemudi.model.control.WorkQueue;
@@ -54,9 +53,17 @@ final class StatusWriter implements AutoCloseable {
   private Next write(String uid) {
     Entry entry = latest.get(uid);
     if (entry != null) {
-      pods.seen().find(entry.report().situation().pod().key())
+      pods.seen()
+          .find(entry.report().situation().pod().key())
           .filter(pod -> pod.uid().equals(uid))
-          .ifPresent(pod -> { if (pods.pinned(pod.key()).isPresent()) { keep(pod, entry); } else { write(pod, entry); } });
+          .ifPresent(
+              pod -> {
+                if (pods.pinned(pod.key()).isPresent()) {
+                  keep(pod, entry);
+                } else {
+                  write(pod, entry);
+                }
+              });
     }
     return Next.DONE;
   }

@@ -37,7 +37,8 @@ final class Grants {
 
   synchronized void load() {
     try {
-      known = Files.exists(file) ? JsonReader.readObject(Files.readAllBytes(file)) : JsonObject.EMPTY;
+      known =
+          Files.exists(file) ? JsonReader.readObject(Files.readAllBytes(file)) : JsonObject.EMPTY;
     } catch (IOException | MalformedException e) {
       LOG.warn("{} is unreadable, and is begun anew: {}", file, e.getMessage());
     }
@@ -47,7 +48,8 @@ final class Grants {
     return known.object(repository.text()).array("namespaces").strings().contains(namespace);
   }
 
-  synchronized void note(String namespace, RepositoryName repository, String image, Verdict verdict) {
+  synchronized void note(
+      String namespace, RepositoryName repository, String image, Verdict verdict) {
     JsonObject entry = known.object(repository.text());
     if (!entry.string("owner").equals(verdict.owner())) {
       entry.array("images").strings().forEach(evict);
@@ -61,7 +63,12 @@ final class Grants {
     } else {
       namespaces.remove(namespace);
     }
-    JsonObject now = known.with(repository.text(), entry.with("namespaces", JsonArray.ofStrings(List.copyOf(namespaces))).with("images", JsonArray.ofStrings(List.copyOf(images))));
+    JsonObject now =
+        known.with(
+            repository.text(),
+            entry
+                .with("namespaces", JsonArray.ofStrings(List.copyOf(namespaces)))
+                .with("images", JsonArray.ofStrings(List.copyOf(images))));
     if (!now.equals(known)) {
       known = now;
       try {

@@ -19,8 +19,8 @@ import kemudi.model.settings.Settings;
 import kemudi.node.registry.api.SecretDoor;
 import kemudi.node.registry.oci.RepositoryName;
 
-/// Tells containerd where to pull from: one `hosts.toml` for each name of our registry, and for each
-/// outside registry that needs more than the defaults. containerd reads them at every pull.
+/// Tells containerd where to pull from: one `hosts.toml` for each name of our registry, and for
+/// each outside registry that needs more than the defaults. containerd reads them at every pull.
 final class Mirrors {
   private static final Pattern HOST = Pattern.compile("[a-zA-Z0-9\\[][\\w.:\\[\\]-]{0,250}");
   private static final String MARK = "# Written by kemudi, which replaces or removes this file.\n";
@@ -50,13 +50,19 @@ final class Mirrors {
   /// Makes the folder hold these, and none of our earlier files. Files of others stay.
   void apply(Hosts hosts) throws IOException {
     Map<String, String> wanted = new TreeMap<>();
-    hosts.outside().forEach(host -> outside(host, hosts.standIns().contains(host)).ifPresent(text -> wanted.put(host, text)));
+    hosts
+        .outside()
+        .forEach(
+            host ->
+                outside(host, hosts.standIns().contains(host))
+                    .ifPresent(text -> wanted.put(host, text)));
     hosts.own().forEach(host -> wanted.put(host, own()));
     hosts.yielded().forEach(host -> wanted.put(host, MARK + "[host.\"http://" + host + "\"]\n"));
     wanted.keySet().removeIf(HOST.asMatchPredicate().negate());
     try (Stream<Path> entries = Files.list(Files.createDirectories(folder))) {
       for (Path entry : entries.toList()) {
-        if (!wanted.containsKey(String.valueOf(entry.getFileName())) && current(entry.resolve("hosts.toml")).startsWith(MARK)) {
+        if (!wanted.containsKey(String.valueOf(entry.getFileName()))
+            && current(entry.resolve("hosts.toml")).startsWith(MARK)) {
           SafeFiles.deleteTree(entry);
         }
       }
@@ -90,15 +96,20 @@ final class Mirrors {
         capabilities = ["pull", "resolve"]
         [header]
         %s = "%s"
-        """.formatted(origin, SecretDoor.HEADER, secret)
+        """
+            .formatted(origin, SecretDoor.HEADER, secret)
         + place(origin)
         + secretFor(origin);
   }
 
   /// Tried in order: what we hold, the mirrors, and the registry itself.
   private Optional<String> outside(String host, boolean standIn) {
-    String trust = authorities.isEmpty() ? "" : "ca = " + Json.of(authoritiesFile().toString()) + "\n";
-    String server = settings.get(Setting.PULL_PLAIN_HTTP).contains(host) ? "server = \"http://" + host + "\"\n" : trust;
+    String trust =
+        authorities.isEmpty() ? "" : "ca = " + Json.of(authoritiesFile().toString()) + "\n";
+    String server =
+        settings.get(Setting.PULL_PLAIN_HTTP).contains(host)
+            ? "server = \"http://" + host + "\"\n"
+            : trust;
     StringBuilder places = new StringBuilder();
     if (standIn) {
       String url = origin + "/v2/" + RepositoryName.prefixFor(host);
@@ -108,12 +119,17 @@ final class Mirrors {
         .filter(mirror -> mirror.host().equals(host))
         .distinct()
         .forEach(mirror -> places.append(place(mirror.url().toString())).append(trust));
-    return server.isEmpty() && places.isEmpty() ? Optional.empty() : Optional.of(MARK + server + "[host]\n" + places);
+    return server.isEmpty() && places.isEmpty()
+        ? Optional.empty()
+        : Optional.of(MARK + server + "[host]\n" + places);
   }
 
   /// containerd puts `/v2` after a path, unless told that the path has it.
   private static String place(String url) {
-    return "[host.\"" + url + "\"]\ncapabilities = [\"pull\", \"resolve\"]\n" + (url.contains("/v2/") ? "override_path = true\n" : "");
+    return "[host.\""
+        + url
+        + "\"]\ncapabilities = [\"pull\", \"resolve\"]\n"
+        + (url.contains("/v2/") ? "override_path = true\n" : "");
   }
 
   private String secretFor(String url) {

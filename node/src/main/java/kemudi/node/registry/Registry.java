@@ -10,7 +10,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.core.Node;
@@ -32,18 +31,13 @@ import kemudi.model.settings.Settings;
 import kemudi.model.workload.PodFacts;
 import kemudi.node.context.Needs;
 import kemudi.node.context.NodeContext;
-import kemudi.node.registry.access.Access;
 import kemudi.node.registry.access.Verdict;
-import kemudi.node.registry.api.DistributionApi;
 import kemudi.node.registry.api.LoginDoor;
 import kemudi.node.registry.api.SecretDoor;
 import kemudi.node.registry.depot.Depot;
 import kemudi.node.registry.oci.ImageName;
 import kemudi.node.registry.oci.RegistryError;
 import kemudi.node.registry.oci.RepositoryName;
-import kemudi.node.registry.store.Collected;
-import kemudi.node.registry.store.DiskStore;
-import kemudi.node.registry.store.Limits;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -56,7 +50,8 @@ public final class Registry implements Component {
 
   private enum Chore {
     MIRRORS,
-    PORT, CERTIFICATE
+    PORT,
+    CERTIFICATE
   }
 
   private final NodeContext context;
@@ -74,21 +69,33 @@ public final class Registry implements Component {
   private volatile boolean yielded;
   private boolean portRefused;
 
-  /// `serving` must be valid for this node and for [RegistryHosts#commonNames].
-  /// `evict` takes an image out of the runtime's cache.
+  /// `serving` must be valid for this node and for [RegistryHosts#commonNames]. `evict` takes an
+  /// image out of the runtime's cache.
   public Registry(NodeContext context, Identity serving, Depot depot, Consumer<String> evict) {
     this(context, serving, depot, evict, IpAddress.ANY, Ports.REGISTRY);
   }
 
-  Registry(NodeContext context, Identity serving, Depot depot, Consumer<String> evict, IpAddress address, int port) {
+  Registry(
+      NodeContext context,
+      Identity serving,
+      Depot depot,
+      Consumer<String> evict,
+      IpAddress address,
+      int port) {
     this.context = context;
     this.depot = depot;
     this.grants = new Grants(context.layout().data().resolve("image-grants.json"), evict);
     this.certificates = new Certificates(context.vertx(), serving);
     this.settings = Settings.informer(context.informers());
-    this.privatePort = new HttpListener("the runtime's pulls", context.vertx(), HttpListener.plain(IpAddress.LOOPBACK, 0), depot.behind(new SecretDoor(secret)));
-    this.publicPort = new PublicPort(context.vertx(), address, port, certificates, depot.behind(new LoginDoor()));
-this.nodes = context.informers().of(Node.TYPE);
+    this.privatePort =
+        new HttpListener(
+            "the runtime's pulls",
+            context.vertx(),
+            HttpListener.plain(IpAddress.LOOPBACK, 0),
+            depot.behind(new SecretDoor(secret)));
+    this.publicPort =
+        new PublicPort(context.vertx(), address, port, certificates, depot.behind(new LoginDoor()));
+    this.nodes = context.informers().of(Node.TYPE);
     this.chores = new WorkQueue<>("registry", context.timers());
   }
 
@@ -103,7 +110,7 @@ this.nodes = context.informers().of(Node.TYPE);
 
   /// Readies the runtime to pull an image, or says why a pod of this namespace may not use it. Ask
   /// before each container is made, also of an image that the runtime has. It may call the server.
-public Optional<String> refusal(String namespace, String image) {
+  public Optional<String> refusal(String namespace, String image) {
     ImageName name;
     try {
       name = ImageName.parse(image);
@@ -123,12 +130,20 @@ public Optional<String> refusal(String namespace, String image) {
     try {
       Verdict verdict = depot.verdict(namespace, name.path());
       grants.note(namespace, name.path(), image, verdict);
-      boolean fromPod = yielded && RegistryHosts.LOOPBACK.contains(name.host()) && !verdict.exists();
+      boolean fromPod =
+          yielded && RegistryHosts.LOOPBACK.contains(name.host()) && !verdict.exists();
       return fromPod ? Optional.empty() : verdict.refusal();
     } catch (IOException | RegistryError e) {
-      return name.path().prefix().equals(Optional.of(namespace)) || grants.wasAllowed(namespace, name.path())
+      return name.path().prefix().equals(Optional.of(namespace))
+              || grants.wasAllowed(namespace, name.path())
           ? Optional.empty()
-          : Optional.of("cannot tell whether namespace " + namespace + " may use " + image + ": " + e.getMessage());
+          : Optional.of(
+              "cannot tell whether namespace "
+                  + namespace
+                  + " may use "
+                  + image
+                  + ": "
+                  + e.getMessage());
     }
   }
 
@@ -147,7 +162,11 @@ public Optional<String> refusal(String namespace, String image) {
 
   private boolean isHeld(String namespace, ImageName name) {
     try {
-      return depot.verdict(namespace, new RepositoryName(RepositoryName.prefixFor(name.host()) + "/" + name.path())).exists();
+      return depot
+          .verdict(
+              namespace,
+              new RepositoryName(RepositoryName.prefixFor(name.host()) + "/" + name.path()))
+          .exists();
     } catch (IOException | RegistryError _) {
       return false; // the outside registry may still have it
     }
@@ -207,8 +226,13 @@ public Optional<String> refusal(String namespace, String image) {
     Path folder = hostsFolder(context.layout());
     try {
       new Mirrors(folder, privatePort.port(), secret, Settings.current(settings))
-          .apply(new Mirrors.Hosts(ownHosts(), yielded || isOff() ? RegistryHosts.LOOPBACK : Set.of(), outsideHosts, standIns));
-return Next.DONE;
+          .apply(
+              new Mirrors.Hosts(
+                  ownHosts(),
+                  yielded || isOff() ? RegistryHosts.LOOPBACK : Set.of(),
+                  outsideHosts,
+                  standIns));
+      return Next.DONE;
     } catch (IOException e) {
       throw new Problem(
           "registry-unwritable",
@@ -240,7 +264,8 @@ return Next.DONE;
                           + Ports.REGISTRY
                           + " are pulled from the pod"));
     }
-    if (yielded || isOff()) { publicPort.close();
+    if (yielded || isOff()) {
+      publicPort.close();
       return Next.DONE;
     }
     try {

@@ -29,7 +29,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class StaticPodsTest {
   private static final ObjectKey WEB = new ObjectKey("default", "web-node");
-  private static final String YAML = """
+  private static final String YAML =
+      """
       apiVersion: v1
       kind: Pod
       metadata: {name: web, labels: {version: one}}
@@ -43,16 +44,23 @@ class StaticPodsTest {
   @BeforeEach
   void start(@TempDir Path root) {
     node = new TestNode(root);
-    node.api.put(Node.TYPE.named(ObjectKey.cluster("node")).editMetadata(metadata -> metadata.withUid("uid-node")));
+    node.api.put(
+        Node.TYPE
+            .named(ObjectKey.cluster("node"))
+            .editMetadata(metadata -> metadata.withUid("uid-node")));
     file = node.layout.config().resolve("kubernetes/manifests/web.manifest");
   }
 
   private void inTime(ThrowingRunnable assertions) {
-    Awaitility.await().atMost(Duration.ofSeconds(30)).pollInterval(Duration.ofMillis(10)).ignoreException(NoSuchElementException.class)
-        .untilAsserted(() -> {
-          node.timers.advance(Duration.ofMillis(200));
-          assertions.run();
-        });
+    Awaitility.await()
+        .atMost(Duration.ofSeconds(30))
+        .pollInterval(Duration.ofMillis(10))
+        .ignoreException(NoSuchElementException.class)
+        .untilAsserted(
+            () -> {
+              node.timers.advance(Duration.ofMillis(200));
+              assertions.run();
+            });
   }
 
   private Pod mirror() {
@@ -64,10 +72,11 @@ class StaticPodsTest {
   }
 
   private Instance awaitMirrored(String version) {
-    inTime(() -> {
-      assertThat(mirror().labels()).containsEntry("version", version);
-      assertThat(mirror().status().phase()).isEqualTo("Running");
-    });
+    inTime(
+        () -> {
+          assertThat(mirror().labels()).containsEntry("version", version);
+          assertThat(mirror().status().phase()).isEqualTo("Running");
+        });
     return running(WEB).getFirst();
   }
 
@@ -95,7 +104,10 @@ class StaticPodsTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
       'kind: Pod'              | 'kind: [Pod'                                   | line
       'kind: Pod'              | 'kind: Deployment'                             | kind Pod
       'image: app, '           | ''                                             | has no image
@@ -103,11 +115,16 @@ class StaticPodsTest {
       'imagePullPolicy: Never' | 'envFrom: [{secretRef: {name: s}}]'            | cannot use secretRef
       'imagePullPolicy: Never' | 'volumeMounts: [{name: v, mountPath: /v}]'     | not among the volumes
       """)
-  void aBrokenFileIsReportedAndItsPodRunsOnThroughARestart(String good, String bad, String why) throws IOException {
+  void aBrokenFileIsReportedAndItsPodRunsOnThroughARestart(String good, String bad, String why)
+      throws IOException {
     Files.writeString(file, YAML);
     Instance before = awaitMirrored("one");
     Files.writeString(file, YAML.replace(good, bad));
-    inTime(() -> assertThat(node.events()).anyMatch(event -> event.startsWith("InvalidStaticPod: " + file) && event.contains(why)));
+    inTime(
+        () ->
+            assertThat(node.events())
+                .anyMatch(
+                    event -> event.startsWith("InvalidStaticPod: " + file) && event.contains(why)));
     node.stop();
     node.start();
     assertThat(node.context.pods().find(WEB).orElseThrow().isDeleting()).isFalse();
@@ -120,7 +137,8 @@ class StaticPodsTest {
     SafeFiles.write(file, YAML);
     Instance before = awaitMirrored("one");
     Files.writeString(file.resolveSibling("a-backup"), YAML.replace("one", "old"));
-    inTime(() -> assertThat(node.events()).anyMatch(event -> event.contains("a-backup is ignored")));
+    inTime(
+        () -> assertThat(node.events()).anyMatch(event -> event.contains("a-backup is ignored")));
     assertThat(awaitMirrored("one").id()).isEqualTo(before.id());
   }
 
@@ -138,6 +156,10 @@ class StaticPodsTest {
     inTime(() -> assertThat(running(WEB)).hasSize(1));
     inTime(() -> assertThat(running(bound.key()).getFirst().id()).isNotEqualTo(before.id()));
     node.api.away = false;
-    inTime(() -> assertThat(node.api.all(Pod.TYPE)).extracting(pod -> pod.status().phase()).containsExactly("Running", "Running"));
+    inTime(
+        () ->
+            assertThat(node.api.all(Pod.TYPE))
+                .extracting(pod -> pod.status().phase())
+                .containsExactly("Running", "Running"));
   }
 }

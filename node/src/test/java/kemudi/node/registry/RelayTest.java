@@ -51,9 +51,11 @@ class RelayTest {
                     0,
                     authority.server(Subject.of("api"), List.of("127.0.0.1"))),
                 exchange -> server.depot.serveAtApi(exchange, relay)));
-    var link = new RemoteDepot.Link(URI.create("https://127.0.0.1:" + api.port()), authority.client(Subject.of("b")));
-depot = parts.own(new RemoteDepot(server.loops.vertx(), () -> link));
-worker =
+    var link =
+        new RemoteDepot.Link(
+            URI.create("https://127.0.0.1:" + api.port()), authority.client(Subject.of("b")));
+    depot = parts.own(new RemoteDepot(server.loops.vertx(), () -> link));
+    worker =
         "http://127.0.0.1:"
             + parts
                 .start(

@@ -19,7 +19,10 @@ public final class PodSpecDefaults {
   public static PodSpec of(PodSpec spec) {
     String account = or(spec.serviceAccountName(), spec.serviceAccount());
     PodSpec result =
-        spec.editEachOfInitContainers(PodSpecDefaults::container).editEachOfContainers(PodSpecDefaults::container).editEachOfEphemeralContainers(each -> new EphemeralContainer(container(new Container(each.json())).json()))
+        spec.editEachOfInitContainers(PodSpecDefaults::container)
+            .editEachOfContainers(PodSpecDefaults::container)
+            .editEachOfEphemeralContainers(
+                each -> new EphemeralContainer(container(new Container(each.json())).json()))
             .withServiceAccountName(account)
             .withServiceAccount(account)
             .withDnsPolicy(or(spec.dnsPolicy(), "ClusterFirst"))

@@ -2,7 +2,6 @@ package kemudi.node.pods.statics;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.ClosedWatchServiceException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardWatchEventKinds;
@@ -39,7 +38,12 @@ final class FolderWatch implements AutoCloseable {
     Set<WatchKey> now = new HashSet<>();
     for (Path place = folder; place != null; place = place.getParent()) {
       if (Files.isDirectory(place)) {
-        now.add(place.register(service, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_MODIFY, StandardWatchEventKinds.ENTRY_DELETE));
+        now.add(
+            place.register(
+                service,
+                StandardWatchEventKinds.ENTRY_CREATE,
+                StandardWatchEventKinds.ENTRY_MODIFY,
+                StandardWatchEventKinds.ENTRY_DELETE));
         if (!place.equals(folder)) {
           break;
         }

@@ -35,7 +35,9 @@ final class MirrorPods implements Component {
   public void start() {
     Consumer<Pod> wake =
         pod -> {
-          if (pod.annotations().containsKey(PodManifest.HASH) || PodFacts.isMirror(pod) || pods.pinned(pod.key()).isPresent()) {
+          if (pod.annotations().containsKey(PodManifest.HASH)
+              || PodFacts.isMirror(pod)
+              || pods.pinned(pod.key()).isPresent()) {
             queue.add(pod.key());
           }
         };
@@ -59,8 +61,14 @@ final class MirrorPods implements Component {
     } else if (PodFacts.isMirror(stored.get())) {
       Pod mirror = stored.get();
       running
-          .filter(pod -> !mirror.isDeleting() && pod.uid().equals(mirror.annotations().get(PodFacts.MIRROR)))
-          .ifPresentOrElse(pod -> copyStatus(pod, mirror), () -> context.client().delete(mirror, DeleteOptions.EMPTY.withGracePeriodSeconds(0L)));
+          .filter(
+              pod ->
+                  !mirror.isDeleting()
+                      && pod.uid().equals(mirror.annotations().get(PodFacts.MIRROR)))
+          .ifPresentOrElse(
+              pod -> copyStatus(pod, mirror),
+              () ->
+                  context.client().delete(mirror, DeleteOptions.EMPTY.withGracePeriodSeconds(0L)));
     }
     return Next.DONE;
   }
@@ -70,17 +78,37 @@ final class MirrorPods implements Component {
     if (node.isEmpty()) {
       return;
     }
-    OwnerReference owner = OwnerReference.EMPTY.withApiVersion("v1").withKind(Node.TYPE.kind()).withName(context.name()).withUid(node.get().uid()).withController(true);
+    OwnerReference owner =
+        OwnerReference.EMPTY
+            .withApiVersion("v1")
+            .withKind(Node.TYPE.kind())
+            .withName(context.name())
+            .withUid(node.get().uid())
+            .withController(true);
     Pod mirror =
         Pod.TYPE
             .named(pod.key())
-            .editMetadata(metadata -> metadata.withLabels(pod.labels()).withAnnotations(pod.annotations()).putInAnnotations(PodFacts.MIRROR, pod.uid()).addToOwnerReferences(owner))
+            .editMetadata(
+                metadata ->
+                    metadata
+                        .withLabels(pod.labels())
+                        .withAnnotations(pod.annotations())
+                        .putInAnnotations(PodFacts.MIRROR, pod.uid())
+                        .addToOwnerReferences(owner))
             .withSpec(pod.spec());
     try {
       pods.stored().awaitSeen(context.client().create(mirror));
     } catch (ApiException e) {
       if (e.code() < 500) {
-        context.events().warning(node.get().reference().withUid(context.name()), "FailedMirrorPod", "The static pod " + pod.key() + " runs, but the API will not show it: " + e.getMessage());
+        context
+            .events()
+            .warning(
+                node.get().reference().withUid(context.name()),
+                "FailedMirrorPod",
+                "The static pod "
+                    + pod.key()
+                    + " runs, but the API will not show it: "
+                    + e.getMessage());
       }
       throw e;
     }
@@ -91,7 +119,10 @@ final class MirrorPods implements Component {
       return;
     }
     // Admission may have given the mirror resources, and with them a class that cannot change.
-    PodStatus status = pod.status().withObservedGeneration(mirror.metadata().generation()).withQosClass(mirror.status().qosClass());
+    PodStatus status =
+        pod.status()
+            .withObservedGeneration(mirror.metadata().generation())
+            .withQosClass(mirror.status().qosClass());
     if (!status.equals(mirror.status())) {
       pods.stored().awaitSeen(context.client().updateStatus(mirror.withStatus(status)));
     }

@@ -61,7 +61,9 @@ public final class StaticPods implements Component {
 
   /// Removes the folders that a start made, unless something has been put in them.
   public static void undo(Path etc) {
-    if (!Files.isSymbolicLink(folder(etc)) && folder(etc).toFile().isDirectory() && folder(etc).toFile().delete()) {
+    if (!Files.isSymbolicLink(folder(etc))
+        && folder(etc).toFile().isDirectory()
+        && folder(etc).toFile().delete()) {
       var _ = etc.resolve("kubernetes").toFile().delete();
     }
   }
@@ -76,12 +78,14 @@ public final class StaticPods implements Component {
       LOG.warn("cannot make or watch {}: {}", folder, e.toString());
     }
     // A pod that replaces another starts when that one has gone.
-    pods.seen().onEvent(
-        (before, after) -> {
-          if (after == null && requireNonNull(before).annotations().containsKey(PodManifest.FILE)) {
-            queue.addAfter(folder, Duration.ZERO);
-          }
-        });
+    pods.seen()
+        .onEvent(
+            (before, after) -> {
+              if (after == null
+                  && requireNonNull(before).annotations().containsKey(PodManifest.FILE)) {
+                queue.addAfter(folder, Duration.ZERO);
+              }
+            });
     scan().delay().ifPresent(delay -> queue.addAfter(folder, delay));
     queue.serve(1, _ -> scan());
     mirrors.start();
@@ -115,7 +119,12 @@ public final class StaticPods implements Component {
 
   private List<Path> files() throws IOException {
     try (Stream<Path> entries = Files.list(folder)) {
-      return entries.filter(file -> !String.valueOf(file.getFileName()).startsWith(".") && !Files.isDirectory(file)).sorted().toList();
+      return entries
+          .filter(
+              file ->
+                  !String.valueOf(file.getFileName()).startsWith(".") && !Files.isDirectory(file))
+          .sorted()
+          .toList();
     } catch (NoSuchFileException _) {
       return List.of();
     }
@@ -133,9 +142,16 @@ public final class StaticPods implements Component {
 
   /// The file that has the pod keeps it, so a copy that an editor leaves behind changes nothing.
   private Pod choose(Pod first, Pod second, Set<String> complaints) {
-    boolean secondHasIt = pods.pinned(second.key()).filter(now -> fileOf(now).equals(fileOf(second))).isPresent();
+    boolean secondHasIt =
+        pods.pinned(second.key()).filter(now -> fileOf(now).equals(fileOf(second))).isPresent();
     Pod kept = secondHasIt ? second : first;
-    complaints.add(fileOf(secondHasIt ? first : second) + " is ignored for pod " + kept.key() + ", which " + fileOf(kept) + " describes too");
+    complaints.add(
+        fileOf(secondHasIt ? first : second)
+            + " is ignored for pod "
+            + kept.key()
+            + ", which "
+            + fileOf(kept)
+            + " describes too");
     return kept;
   }
 
@@ -146,14 +162,33 @@ public final class StaticPods implements Component {
       }
       // A file that is taken away and put back is a new pod, while a lost record of it is not.
       String written = file + " " + Files.getAttribute(file, "unix:ctime");
-      return PodManifest.read(Files.readAllBytes(file), context.name(), warning -> complaints.add(file + ": " + warning)).stream()
-          .map(pod -> pod.editMetadata(metadata -> metadata.withUid(PodManifest.hash(hashOf(pod) + written)).withCreationTimestamp(context.timers().instant()).putInAnnotations(PodManifest.FILE, file.toString())))
+      return PodManifest.read(
+              Files.readAllBytes(file),
+              context.name(),
+              warning -> complaints.add(file + ": " + warning))
+          .stream()
+          .map(
+              pod ->
+                  pod.editMetadata(
+                      metadata ->
+                          metadata
+                              .withUid(PodManifest.hash(hashOf(pod) + written))
+                              .withCreationTimestamp(context.timers().instant())
+                              .putInAnnotations(PodManifest.FILE, file.toString())))
           .toList();
     } catch (IOException | MalformedException e) {
-      List<Pod> earlier = pods.pinned().stream().filter(pod -> fileOf(pod).equals(file.toString()) && !pod.isDeleting()).toList();
-      String complaint = file + " cannot be used" + (earlier.isEmpty() ? ": " : ", so its pod runs on as it was: ") + (e instanceof IOException ? e : e.getMessage());
+      List<Pod> earlier =
+          pods.pinned().stream()
+              .filter(pod -> fileOf(pod).equals(file.toString()) && !pod.isDeleting())
+              .toList();
+      String complaint =
+          file
+              + " cannot be used"
+              + (earlier.isEmpty() ? ": " : ", so its pod runs on as it was: ")
+              + (e instanceof IOException ? e : e.getMessage());
       if (complaints.add(complaint) && !reported.contains(complaint)) {
-        earlier.forEach(pod -> context.events().warning(pod.reference(), "InvalidStaticPod", complaint));
+        earlier.forEach(
+            pod -> context.events().warning(pod.reference(), "InvalidStaticPod", complaint));
       }
       return earlier;
     }
@@ -163,10 +198,21 @@ public final class StaticPods implements Component {
     for (Pod running : pods.pinned()) {
       Pod next = wanted.remove(running.key());
       if (next != null && hashOf(next).equals(hashOf(running))) {
-        pods.edit(running, pod -> pod.editMetadata(metadata -> metadata.putInAnnotations(PodManifest.FILE, fileOf(next))));
+        pods.edit(
+            running,
+            pod ->
+                pod.editMetadata(
+                    metadata -> metadata.putInAnnotations(PodManifest.FILE, fileOf(next))));
       } else if (!running.isDeleting()) {
         long grace = Math.max(1, running.spec().terminationGracePeriodSecondsOr(30));
-        pods.edit(running, pod -> pod.editMetadata(metadata -> metadata.withDeletionTimestamp(context.timers().instant().plusSeconds(grace)).withDeletionGracePeriodSeconds(grace)));
+        pods.edit(
+            running,
+            pod ->
+                pod.editMetadata(
+                    metadata ->
+                        metadata
+                            .withDeletionTimestamp(context.timers().instant().plusSeconds(grace))
+                            .withDeletionGracePeriodSeconds(grace)));
       }
     }
     wanted.values().forEach(pods::pin);
@@ -176,8 +222,17 @@ public final class StaticPods implements Component {
     for (String complaint : complaints) {
       if (!reported.contains(complaint)) {
         LOG.warn("{}", complaint);
-        // As upstream, a node's Events have its name for a uid, which is what `kubectl describe` seeks.
-        context.events().warning(Node.TYPE.named(ObjectKey.cluster(context.name())).reference().withUid(context.name()), "InvalidStaticPod", complaint);
+        // As upstream, a node's Events have its name for a uid, which is what `kubectl describe`
+        // seeks.
+        context
+            .events()
+            .warning(
+                Node.TYPE
+                    .named(ObjectKey.cluster(context.name()))
+                    .reference()
+                    .withUid(context.name()),
+                "InvalidStaticPod",
+                complaint);
       }
     }
     reported = complaints;

@@ -38,7 +38,17 @@ public final class Access {
 
   /// A repository with its owner: the one that it has, or the one that a first push would give it.
   public Repository repository(RepositoryName name) throws IOException {
-    return find(name).orElseGet(() -> name.prefix().filter(NAMESPACE.asMatchPredicate()).flatMap(prefix -> reviews.namespaceUid(prefix).map(uid -> new Repository(name, prefix, uid))).orElse(Repository.shared(name)));
+    return find(name)
+        .orElseGet(
+            () ->
+                name.prefix()
+                    .filter(NAMESPACE.asMatchPredicate())
+                    .flatMap(
+                        prefix ->
+                            reviews
+                                .namespaceUid(prefix)
+                                .map(uid -> new Repository(name, prefix, uid)))
+                    .orElse(Repository.shared(name)));
   }
 
   /// A stored repository. One whose namespace has been deleted is deleted here, before anyone sees
@@ -62,7 +72,10 @@ public final class Access {
   }
 
   private boolean isOrphan(Repository repository) {
-    return !repository.namespaceUid().isEmpty() && !reviews.namespaceUid(repository.namespace()).equals(Optional.of(repository.namespaceUid()));
+    return !repository.namespaceUid().isEmpty()
+        && !reviews
+            .namespaceUid(repository.namespace())
+            .equals(Optional.of(repository.namespaceUid()));
   }
 
   public boolean allows(Caller caller, Action action, Repository repository) {
@@ -117,11 +130,12 @@ public final class Access {
     }
   }
 
-  /// The pods of a namespace may run what a repository holds if it is shared or their own, or if RBAC
-  /// lets the namespace's default service account pull it.
+  /// The pods of a namespace may run what a repository holds if it is shared or their own, or if
+  /// RBAC lets the namespace's default service account pull it.
   public Verdict verdict(String namespace, RepositoryName name) throws IOException {
     Repository repository = repository(name);
-    return new Verdict(refusal(namespace, repository), repository.namespaceUid(), store.find(name).isPresent());
+    return new Verdict(
+        refusal(namespace, repository), repository.namespaceUid(), store.find(name).isPresent());
   }
 
   private Optional<String> refusal(String namespace, Repository repository) {
@@ -137,7 +151,8 @@ public final class Access {
       return Optional.empty();
     }
     return Optional.of(
-        "repository " + repository.name()
+        "repository "
+            + repository.name()
             + " belongs to namespace "
             + repository.namespace()
             + ", and pods of namespace "

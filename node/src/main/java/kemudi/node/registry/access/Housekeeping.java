@@ -5,8 +5,6 @@ import java.util.Set;
 import java.util.function.IntSupplier;
 import kemudi.model.client.Client;
 import kemudi.node.registry.oci.Digest;
-import kemudi.node.registry.oci.Reference;
-import kemudi.node.registry.oci.Tag;
 import kemudi.node.registry.store.Collected;
 import kemudi.node.registry.store.ImageStore;
 import kemudi.node.registry.store.Repository;
@@ -26,9 +24,15 @@ public record Housekeeping(ImageStore store, Client client, IntSupplier keepLast
     int keep = keepLast.getAsInt();
     if (keep > 0) {
       for (Repository repository : store.repositories()) {
-        store.trimTags(repository.name(), keep, (tag, digest) -> inUse.digests().contains(digest) || inUse.tags().contains(repository.name() + ":" + tag));
+        store.trimTags(
+            repository.name(),
+            keep,
+            (tag, digest) ->
+                inUse.digests().contains(digest)
+                    || inUse.tags().contains(repository.name() + ":" + tag));
       }
     }
-    return store.collectGarbage(digest -> spared.contains(digest) || inUse.digests().contains(digest));
+    return store.collectGarbage(
+        digest -> spared.contains(digest) || inUse.digests().contains(digest));
   }
 }

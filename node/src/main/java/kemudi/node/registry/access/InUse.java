@@ -32,18 +32,31 @@ import kemudi.node.registry.oci.RepositoryName;
 public record InUse(Set<String> tags, Set<Digest> digests) {
   /// ReplicaSets come with their Deployments' history, which a rollback needs.
   private static final List<ResourceType<?>> HOLDERS =
-      List.of(Pod.TYPE, Deployment.TYPE, ReplicaSet.TYPE, ReplicationController.TYPE, StatefulSet.TYPE, DaemonSet.TYPE, Job.TYPE, CronJob.TYPE);
+      List.of(
+          Pod.TYPE,
+          Deployment.TYPE,
+          ReplicaSet.TYPE,
+          ReplicationController.TYPE,
+          StatefulSet.TYPE,
+          DaemonSet.TYPE,
+          Job.TYPE,
+          CronJob.TYPE);
 
-  private static final Pattern DIGEST = Pattern.compile("@(sha256:[0-9a-f]{64}|sha512:[0-9a-f]{128})$");
+  private static final Pattern DIGEST =
+      Pattern.compile("@(sha256:[0-9a-f]{64}|sha512:[0-9a-f]{128})$");
 
   static InUse in(Client client) {
     InUse found = new InUse(new HashSet<>(), new HashSet<>());
     for (ResourceType<?> type : HOLDERS) {
       try {
-        client.list(type, Query.ALL).items().forEach(object -> found.gather(object.json().without("metadata")));
+        client
+            .list(type, Query.ALL)
+            .items()
+            .forEach(object -> found.gather(object.json().without("metadata")));
       } catch (ApiException e) {
         if (!e.isNotFound()) {
-          throw RegistryError.Code.UNAVAILABLE.because("cannot tell which images are in use: " + e.getMessage());
+          throw RegistryError.Code.UNAVAILABLE.because(
+              "cannot tell which images are in use: " + e.getMessage());
         }
       }
     }

@@ -10,7 +10,10 @@ import kemudi.model.json.JsonObject;
 /// @param exists whether anything has been pushed to it
 public record Verdict(Optional<String> refusal, String owner, boolean exists) {
   public static Verdict of(JsonObject json) {
-    return new Verdict(Optional.of(json.string("refusal")).filter(why -> !why.isEmpty()), json.string("owner"), json.isTrue("exists"));
+    return new Verdict(
+        Optional.of(json.string("refusal")).filter(why -> !why.isEmpty()),
+        json.string("owner"),
+        json.isTrue("exists"));
   }
 
   public JsonObject json() {

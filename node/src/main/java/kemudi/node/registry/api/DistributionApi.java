@@ -5,13 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import kemudi.model.http.Exchange;
-import kemudi.model.http.HttpListener;
 import kemudi.model.json.JsonObject;
 import kemudi.model.json.JsonReader;
 import kemudi.model.json.JsonWriter;
@@ -21,10 +19,9 @@ import kemudi.node.registry.access.Caller;
 import kemudi.node.registry.access.Housekeeping;
 import kemudi.node.registry.oci.Digest;
 import kemudi.node.registry.oci.Manifest;
-import kemudi.node.registry.oci.RegistryError.Code;
 import kemudi.node.registry.oci.RegistryError;
+import kemudi.node.registry.oci.RegistryError.Code;
 import kemudi.node.registry.oci.RepositoryName;
-import kemudi.node.registry.store.Collected;
 import kemudi.node.registry.store.ImageStore;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -54,7 +51,12 @@ public final class DistributionApi {
   private final ListEndpoints lists;
 
   /// `onChange` hears of a repository whose manifests have changed, before the client does.
-  public DistributionApi(ImageStore store, Access access, Housekeeping housekeeping, Consumer<RepositoryName> onChange) { this.housekeeping = housekeeping;
+  public DistributionApi(
+      ImageStore store,
+      Access access,
+      Housekeeping housekeeping,
+      Consumer<RepositoryName> onChange) {
+    this.housekeeping = housekeeping;
     this.access = access;
     this.blobs = new BlobEndpoints(store, access);
     this.uploads = new UploadEndpoints(store, access);
@@ -64,7 +66,9 @@ public final class DistributionApi {
 
   /// Answers one request. `caller` may refuse it with a [RegistryError].
   public void serve(Exchange exchange, Visit visit, Supplier<Caller> caller) throws IOException {
-    exchange.addHeader(VERSION_HEADER, "registry/2.0").addHeader("X-Content-Type-Options", "nosniff");
+    exchange
+        .addHeader(VERSION_HEADER, "registry/2.0")
+        .addHeader("X-Content-Type-Options", "nosniff");
     try {
       route(new Request(exchange, caller.get()), visit);
     } catch (RegistryError e) {
@@ -77,7 +81,9 @@ public final class DistributionApi {
         throw e;
       }
       LOG.warn("{} {} failed: {}", exchange.method(), exchange.path(), e.toString());
-      refuse(exchange, Code.UNKNOWN.because("the registry could not complete this: " + e.getMessage()));
+      refuse(
+          exchange,
+          Code.UNKNOWN.because("the registry could not complete this: " + e.getMessage()));
     }
   }
 
@@ -87,7 +93,7 @@ public final class DistributionApi {
       case "/v2", "/v2/" -> ping(read(request), visit);
       case "/v2/_catalog" -> lists.catalog(read(request));
       case LoginDoor.TOKEN_PATH -> token(request, visit);
-case VERDICT_PATH -> verdict(read(request));
+      case VERDICT_PATH -> verdict(read(request));
       case COLLECT_PATH -> collect(request);
       default -> routeInRepository(request, path);
     }
@@ -116,8 +122,7 @@ case VERDICT_PATH -> verdict(read(request));
 
   /// See [LoginDoor] for why a caller who may pull without a login is challenged all the same.
   private static void ping(Request request, Visit visit) {
-    if (request.caller() instanceof Caller.Anonymous
-        && visit.authorization().isEmpty()) {
+    if (request.caller() instanceof Caller.Anonymous && visit.authorization().isEmpty()) {
       throw Code.UNAUTHORIZED.because(
           "log in with a cluster token as the password; on loopback, /v2/_catalog and shared repositories need no login");
     }
@@ -131,33 +136,40 @@ case VERDICT_PATH -> verdict(read(request));
     }
     request
         .with("Cache-Control", "no-store")
-        .reply(
-            JsonObject.of("token", visit.token()).with("expires_in", 3600));
+        .reply(JsonObject.of("token", visit.token()).with("expires_in", 3600));
   }
 
   private void verdict(Request request) throws IOException {
     if (!(request.caller() instanceof Caller.ContainerRuntime)) {
       throw noSuchPath(request.exchange());
     }
-    request.reply(access.verdict(request.parameter("namespace"), new RepositoryName(request.parameter("repository"))).json());
+    request.reply(
+        access
+            .verdict(
+                request.parameter("namespace"), new RepositoryName(request.parameter("repository")))
+            .json());
   }
 
-  /// With `?untagged=true`, manifests that no tag leads to go too, but for those in use and the digests in the body's `keep`.
+  /// With `?untagged=true`, manifests that no tag leads to go too, but for those in use and the
+  /// digests in the body's `keep`.
   private void collect(Request request) throws IOException {
     if (!request.method().equals("POST")) {
       throw request.unsupported();
     }
     access.requireAdministrator(request.caller());
     boolean untagged = request.parameter("untagged").equals("true");
-    request.reply((untagged ? housekeeping.collectUntagged(spared(request)) : housekeeping.collect()).json());
+    request.reply(
+        (untagged ? housekeeping.collectUntagged(spared(request)) : housekeeping.collect()).json());
   }
 
   private static Set<Digest> spared(Request request) throws IOException {
     try {
-      JsonObject body = JsonReader.readObject(request.body(Manifest.MAX_BYTES, "the list of digests"));
+      JsonObject body =
+          JsonReader.readObject(request.body(Manifest.MAX_BYTES, "the list of digests"));
       return body.array("keep").strings().stream().map(Digest::parse).collect(Collectors.toSet());
     } catch (MalformedException e) {
-      throw Code.UNSUPPORTED.because(400, "the body must be {\"keep\": [DIGEST, ...]}: " + e.getMessage());
+      throw Code.UNSUPPORTED.because(
+          400, "the body must be {\"keep\": [DIGEST, ...]}: " + e.getMessage());
     }
   }
 
@@ -169,10 +181,16 @@ case VERDICT_PATH -> verdict(read(request));
   }
 
   public static RegistryError noSuchPath(Exchange exchange) {
-    return Code.UNSUPPORTED.because(404, "this is an image registry, and has no " + exchange.method() + " " + exchange.path() + ": try /v2/_catalog");
+    return Code.UNSUPPORTED.because(
+        404,
+        "this is an image registry, and has no "
+            + exchange.method()
+            + " "
+            + exchange.path()
+            + ": try /v2/_catalog");
   }
 
   public static void refuse(Exchange exchange, RegistryError error) {
-exchange.send(error.status(), "application/json", JsonWriter.bytes(error.json()));
+    exchange.send(error.status(), "application/json", JsonWriter.bytes(error.json()));
   }
 }

@@ -20,15 +20,25 @@ public final class LoginDoor implements Door {
   public Visit admit(Exchange exchange) {
     boolean local = exchange.remoteAddress().inet().isLoopbackAddress();
     if (!local && !OptionalTls.isSecure(exchange)) {
-      throw RegistryError.Code.DENIED.because(400, "plain HTTP is for loopback only: use https, and trust the cluster's certificate authority");
+      throw RegistryError.Code.DENIED.because(
+          400,
+          "plain HTTP is for loopback only: use https, and trust the cluster's certificate authority");
     }
-    return new Visit(local ? Visit.Entrance.LOOPBACK : Visit.Entrance.NETWORK, exchange.header("Authorization"), challenge(exchange));
+    return new Visit(
+        local ? Visit.Entrance.LOOPBACK : Visit.Entrance.NETWORK,
+        exchange.header("Authorization"),
+        challenge(exchange));
   }
 
   private static String challenge(Exchange exchange) {
     String asked = exchange.header("Host");
     String host = HOST.matcher(asked).matches() ? asked : "localhost:" + Ports.REGISTRY;
-    boolean secure = OptionalTls.isSecure(exchange) || exchange.header("X-Forwarded-Proto").equals("https");
-    return "Bearer realm=\"" + (secure ? "https://" : "http://") + host + TOKEN_PATH + "\",service=\"kemudi\"";
+    boolean secure =
+        OptionalTls.isSecure(exchange) || exchange.header("X-Forwarded-Proto").equals("https");
+    return "Bearer realm=\""
+        + (secure ? "https://" : "http://")
+        + host
+        + TOKEN_PATH
+        + "\",service=\"kemudi\"";
   }
 }

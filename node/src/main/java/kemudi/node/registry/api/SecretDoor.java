@@ -21,7 +21,8 @@ public final class SecretDoor implements Door {
   @Override
   public Visit admit(Exchange exchange) {
     if (!MessageDigest.isEqual(secret.getBytes(UTF_8), exchange.header(HEADER).getBytes(UTF_8))) {
-      throw RegistryError.Code.DENIED.because("this port is for the node's container runtime: use port " + Ports.REGISTRY);
+      throw RegistryError.Code.DENIED.because(
+          "this port is for the node's container runtime: use port " + Ports.REGISTRY);
     }
     return Visit.OF_RUNTIME;
   }

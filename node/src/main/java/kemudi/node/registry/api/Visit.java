@@ -15,7 +15,8 @@ import kemudi.node.registry.oci.RegistryError;
 /// How a request reached a node. It travels with the request to the server, which decides.
 ///
 /// @param authorization the client's header of that name, or ""
-/// @param challenge the `WWW-Authenticate` header for a 401, which leads back by the way that the client came
+/// @param challenge the `WWW-Authenticate` header for a 401, which leads back by the way that the
+///   client came
 public record Visit(Entrance entrance, String authorization, String challenge) {
   static final String NO_LOGIN = "anonymous";
   private static final String ENTRANCE = "X-Kemudi-Entrance";
@@ -50,7 +51,9 @@ public record Visit(Entrance entrance, String authorization, String challenge) {
       return new Caller.ContainerRuntime();
     }
     String token = token();
-    return token.equals(NO_LOGIN) ? new Caller.Anonymous(entrance == Entrance.LOOPBACK) : access.logIn(token);
+    return token.equals(NO_LOGIN)
+        ? new Caller.Anonymous(entrance == Entrance.LOOPBACK)
+        : access.logIn(token);
   }
 
   /// What to show as a Bearer token from now on.
@@ -72,7 +75,8 @@ public record Visit(Entrance entrance, String authorization, String challenge) {
       String pair = new String(Base64.getDecoder().decode(encoded), UTF_8);
       return pair.substring(pair.indexOf(':') + 1).strip();
     } catch (IllegalArgumentException _) {
-      throw RegistryError.Code.UNAUTHORIZED.because("the Basic credentials are not base64: log in again");
+      throw RegistryError.Code.UNAUTHORIZED.because(
+          "the Basic credentials are not base64: log in again");
     }
   }
 }

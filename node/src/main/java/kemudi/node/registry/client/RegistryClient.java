@@ -32,7 +32,8 @@ import kemudi.node.registry.oci.RepositoryName;
 import kemudi.node.registry.oci.Tag;
 import kemudi.node.registry.store.Collected;
 
-/// Calls a registry with a cluster token, or with none and a client certificate. Every failure is a [Problem].
+/// Calls a registry with a cluster token, or with none and a client certificate. Every failure is a
+/// [Problem].
 public final class RegistryClient implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(5);
   private static final int CHUNK = 4 << 20;
@@ -163,7 +164,9 @@ public final class RegistryClient implements AutoCloseable {
 
   private Answer call(HttpMethod method, String path, Map<String, String> headers, byte[] body) {
     Map<String, String> all = new HashMap<>(headers);
-    if (!token.isEmpty()) { all.put("Authorization", "Bearer " + token); }
+    if (!token.isEmpty()) {
+      all.put("Authorization", "Bearer " + token);
+    }
     try {
       HttpCaller.Reply reply =
           caller.call(method, origin.resolve(path), all, body.length == 0 ? null : body, PATIENCE);

@@ -69,12 +69,14 @@ public final class LocalDepot implements Depot, Component {
           store.limitSize(Settings.current(settings).get(Setting.REGISTRY_SIZE_LIMIT));
           changed();
         });
-    informers.of(Namespace.TYPE).onEvent(
-        (_, after) -> {
-          if (after == null) {
-            chores.add(Chore.ORPHANS);
-          }
-        });
+    informers
+        .of(Namespace.TYPE)
+        .onEvent(
+            (_, after) -> {
+              if (after == null) {
+                chores.add(Chore.ORPHANS);
+              }
+            });
     informers.start();
     informers.awaitSynced();
     open = true;
@@ -113,12 +115,14 @@ public final class LocalDepot implements Depot, Component {
     api.serve(exchange, visit, () -> visit.caller(access));
   }
 
-  /// Answers a request under `/v2` of the API's port. A node may speak for whoever called it; anyone
-  /// else acts as themselves.
+  /// Answers a request under `/v2` of the API's port. A node may speak for whoever called it;
+  /// anyone else acts as themselves.
   public void serveAtApi(Exchange exchange, UserInfo user) throws IOException {
-    Optional<Visit> relayed = Visit.relayedIn(exchange).filter(_ -> user.groups().contains("system:nodes"));
+    Optional<Visit> relayed =
+        Visit.relayedIn(exchange).filter(_ -> user.groups().contains("system:nodes"));
     if (!open) {
-      DistributionApi.refuse(exchange, RegistryError.Code.UNAVAILABLE.because("the server is starting: try again"));
+      DistributionApi.refuse(
+          exchange, RegistryError.Code.UNAVAILABLE.because("the server is starting: try again"));
     } else if (relayed.isPresent()) {
       serve(exchange, relayed.get());
     } else {

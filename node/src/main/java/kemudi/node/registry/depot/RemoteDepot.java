@@ -33,8 +33,11 @@ public final class RemoteDepot implements Depot, AutoCloseable {
   /// A container's start waits for a verdict.
   private static final Duration HASTE = Duration.ofSeconds(3);
 
-  private static final List<String> PASSED_ON = List.of("Accept", "Content-Length", "Content-Range", "Content-Type", "If-None-Match", "Range");
-  private static final Set<String> OF_THE_CONNECTION = Set.of("connection", "keep-alive", "transfer-encoding");
+  private static final List<String> PASSED_ON =
+      List.of(
+          "Accept", "Content-Length", "Content-Range", "Content-Type", "If-None-Match", "Range");
+  private static final Set<String> OF_THE_CONNECTION =
+      Set.of("connection", "keep-alive", "transfer-encoding");
 
   /// The API's URL, and the node's client certificate.
   public record Link(URI server, Identity identity) {}
@@ -56,7 +59,14 @@ public final class RemoteDepot implements Depot, AutoCloseable {
       close();
       shown = identity;
       // A connection for each transfer, so that a slow client holds up no other.
-      caller = new HttpCaller(vertx, HttpCaller.trusting(identity.authority()).setKeyCertOptions(Tls.keys(identity)).setProtocolVersion(HttpVersion.HTTP_1_1).setUseAlpn(false).setMaxChunkSize(64 << 10));
+      caller =
+          new HttpCaller(
+              vertx,
+              HttpCaller.trusting(identity.authority())
+                  .setKeyCertOptions(Tls.keys(identity))
+                  .setProtocolVersion(HttpVersion.HTTP_1_1)
+                  .setUseAlpn(false)
+                  .setMaxChunkSize(64 << 10));
     }
     return caller;
   }
@@ -68,12 +78,20 @@ public final class RemoteDepot implements Depot, AutoCloseable {
       throw DistributionApi.noSuchPath(exchange);
     }
     String query = exchange.raw().query();
-    RequestOptions options = request(exchange.raw().method(), exchange.path() + (query == null ? "" : "?" + query), visit);
-    PASSED_ON.forEach(name -> exchange.headers(name).forEach(value -> options.addHeader(name, value)));
-    boolean hasBody = !exchange.header("Transfer-Encoding").isEmpty() || !Set.of("", "0").contains(exchange.header("Content-Length"));
+    RequestOptions options =
+        request(
+            exchange.raw().method(), exchange.path() + (query == null ? "" : "?" + query), visit);
+    PASSED_ON.forEach(
+        name -> exchange.headers(name).forEach(value -> options.addHeader(name, value)));
+    boolean hasBody =
+        !exchange.header("Transfer-Encoding").isEmpty()
+            || !Set.of("", "0").contains(exchange.header("Content-Length"));
     HttpCaller.Reply reply;
     try {
-      reply = hasBody ? caller().upload(options, exchange.body(), PATIENCE) : caller().call(options, null, PATIENCE);
+      reply =
+          hasBody
+              ? caller().upload(options, exchange.body(), PATIENCE)
+              : caller().call(options, null, PATIENCE);
     } catch (IOException e) {
       throw unavailable(String.valueOf(e.getMessage()));
     }
@@ -81,12 +99,14 @@ public final class RemoteDepot implements Depot, AutoCloseable {
       if (reply.header(DistributionApi.VERSION_HEADER).isEmpty()) {
         throw unavailable("its API answered " + reply.status());
       }
-      reply.headers().forEach(
-          (name, value) -> {
-            if (!OF_THE_CONNECTION.contains(name.toLowerCase(Locale.ROOT))) {
-              exchange.addHeader(name, value);
-            }
-          });
+      reply
+          .headers()
+          .forEach(
+              (name, value) -> {
+                if (!OF_THE_CONNECTION.contains(name.toLowerCase(Locale.ROOT))) {
+                  exchange.addHeader(name, value);
+                }
+              });
       if (exchange.method().equals("HEAD") || reply.header("Content-Type").isEmpty()) {
         body.readAllBytes(); // nothing, but a reply that is left unread costs its connection
         exchange.send(reply.status());
@@ -98,8 +118,10 @@ public final class RemoteDepot implements Depot, AutoCloseable {
 
   @Override
   public Verdict verdict(String namespace, RepositoryName repository) throws IOException {
-    String target = DistributionApi.VERDICT_PATH + "?namespace=" + namespace + "&repository=" + repository;
-    HttpCaller.Reply reply = caller().call(request(HttpMethod.GET, target, Visit.OF_RUNTIME), null, HASTE);
+    String target =
+        DistributionApi.VERDICT_PATH + "?namespace=" + namespace + "&repository=" + repository;
+    HttpCaller.Reply reply =
+        caller().call(request(HttpMethod.GET, target, Visit.OF_RUNTIME), null, HASTE);
     try (InputStream body = reply.body()) {
       byte[] bytes = body.readAllBytes();
       if (reply.status() != 200) {
@@ -110,16 +132,28 @@ public final class RemoteDepot implements Depot, AutoCloseable {
   }
 
   private RequestOptions request(HttpMethod method, String target, Visit visit) {
-    RequestOptions options = new RequestOptions().setMethod(method).setAbsoluteURI(link.get().server().toString()).setURI(target);
+    RequestOptions options =
+        new RequestOptions()
+            .setMethod(method)
+            .setAbsoluteURI(link.get().server().toString())
+            .setURI(target);
     visit.headers().forEach(options::putHeader);
     return options;
   }
 
   private RegistryError unavailable(String why) {
-    return RegistryError.Code.UNAVAILABLE.because("the images are on the server " + link.get().server().getAuthority() + ", which cannot be asked (" + why + "): run `kemudi status` there");
+    return RegistryError.Code.UNAVAILABLE.because(
+        "the images are on the server "
+            + link.get().server().getAuthority()
+            + ", which cannot be asked ("
+            + why
+            + "): run `kemudi status` there");
   }
 
   @Override
-  public synchronized void close() { if (caller != null) { caller.close(); }
+  public synchronized void close() {
+    if (caller != null) {
+      caller.close();
+    }
   }
 }

@@ -21,8 +21,8 @@ import kemudi.node.registry.oci.Descriptor;
 import kemudi.node.registry.oci.Digest;
 import kemudi.node.registry.oci.Manifest;
 import kemudi.node.registry.oci.Reference;
-import kemudi.node.registry.oci.RegistryError.Code;
 import kemudi.node.registry.oci.RegistryError;
+import kemudi.node.registry.oci.RegistryError.Code;
 import kemudi.node.registry.oci.RepositoryName;
 import kemudi.node.registry.oci.Tag;
 
@@ -269,9 +269,11 @@ public final class DiskStore implements ImageStore {
   }
 
   @Override
-  public synchronized void trimTags(RepositoryName name, int keep, BiPredicate<Tag, Digest> spare) throws IOException {
+  public synchronized void trimTags(RepositoryName name, int keep, BiPredicate<Tag, Digest> spare)
+      throws IOException {
     RepositoryFolder folder = folder(name);
-    for (Tag tag : folder.tagsByAge().stream().filter(tag -> !tag.isAboutAnImage()).skip(keep).toList()) {
+    for (Tag tag :
+        folder.tagsByAge().stream().filter(tag -> !tag.isAboutAnImage()).skip(keep).toList()) {
       if (!spare.test(tag, folder.resolve(tag).orElseThrow())) {
         folder.removeTag(tag);
       }

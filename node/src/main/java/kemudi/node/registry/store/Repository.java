@@ -10,7 +10,7 @@ public record Repository(RepositoryName name, String namespace, String namespace
     return new Repository(name, "", "");
   }
 
-public boolean isShared() {
+  public boolean isShared() {
     return namespace.isEmpty();
   }
 }

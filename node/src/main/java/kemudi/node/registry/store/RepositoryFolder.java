@@ -59,16 +59,20 @@ final class RepositoryFolder {
   }
 
   Optional<Repository> repository() throws IOException {
-    return Folders.read(folder.resolve("namespace")).map(line -> line.split(" ", 2)).map(owner -> new Repository(name, owner[0], owner.length < 2 ? "" : owner[1]));
+    return Folders.read(folder.resolve("namespace"))
+        .map(line -> line.split(" ", 2))
+        .map(owner -> new Repository(name, owner[0], owner.length < 2 ? "" : owner[1]));
   }
 
   void create(Repository owned) throws IOException {
- SafeFiles.deleteTree(folder); // what a crash has left of an earlier owner's
+    SafeFiles.deleteTree(folder); // what a crash has left of an earlier owner's
 
     for (Path part : List.of(blobs, manifests, tags)) {
       Files.createDirectories(part);
     }
-    SafeFiles.write(folder.resolve("namespace"), (owned.namespace() + " " + owned.namespaceUid()).strip() + "\n");
+    SafeFiles.write(
+        folder.resolve("namespace"),
+        (owned.namespace() + " " + owned.namespaceUid()).strip() + "\n");
     SafeFiles.sync(parent);
   }
 
@@ -132,7 +136,10 @@ final class RepositoryFolder {
     for (Tag tag : tags()) {
       pushed.put(tag, Files.getLastModifiedTime(tags.resolve(tag.text())).toInstant());
     }
-    return pushed.entrySet().stream().sorted(Map.Entry.<Tag, Instant>comparingByValue().reversed()).map(Map.Entry::getKey).toList();
+    return pushed.entrySet().stream()
+        .sorted(Map.Entry.<Tag, Instant>comparingByValue().reversed())
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   Optional<Digest> resolve(Reference reference) throws IOException {

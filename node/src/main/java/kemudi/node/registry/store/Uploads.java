@@ -19,8 +19,8 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import kemudi.model.host.SafeFiles;
 import kemudi.node.registry.oci.Digest;
-import kemudi.node.registry.oci.RegistryError.Code;
 import kemudi.node.registry.oci.RegistryError;
+import kemudi.node.registry.oci.RegistryError.Code;
 import kemudi.node.registry.oci.RepositoryName;
 
 /// Blobs that are still arriving. An upload is one file and nothing else, so it survives a restart,
@@ -37,24 +37,27 @@ final class Uploads {
     void adopt(Path file) throws IOException;
   }
 
-  private final Path folder; private final Path content;
+  private final Path folder;
+  private final Path content;
   private final Limits limits;
   private final InstantSource clock;
   private final Set<Path> busy = ConcurrentHashMap.newKeySet();
 
   private volatile long sizeLimit;
 
-/// `content` is the folder of what has arrived, which counts towards the size limit.
-Uploads(Path folder, Path content, Limits limits, InstantSource clock) {
-this.content = content;
+  /// `content` is the folder of what has arrived, which counts towards the size limit.
+  Uploads(Path folder, Path content, Limits limits, InstantSource clock) {
+    this.content = content;
     this.folder = folder;
     this.limits = limits;
     this.clock = clock;
   }
 
-  void limitSize(long bytes) { sizeLimit = bytes; }
+  void limitSize(long bytes) {
+    sizeLimit = bytes;
+  }
 
-synchronized String begin(RepositoryName name) throws IOException {
+  synchronized String begin(RepositoryName name) throws IOException {
     if (Folders.names(folder).size() >= limits.uploads()) {
       dropIdle(Duration.ofMinutes(10));
       if (Folders.names(folder).size() >= limits.uploads()) {
@@ -100,7 +103,7 @@ synchronized String begin(RepositoryName name) throws IOException {
         size += count;
       }
       checkSizeLimit(file, 0);
-touch(file);
+      touch(file);
       return size;
     } finally {
       busy.remove(file);
@@ -115,7 +118,7 @@ touch(file);
           413, "a blob may have at most " + limits.blobBytes() + " bytes: split the layer");
     }
     checkSizeLimit(file, more);
-long free = folder.toFile().getUsableSpace();
+    long free = folder.toFile().getUsableSpace();
     if (free - more < limits.reservedBytes()) {
       Files.delete(file);
       throw Code.DENIED.because(
@@ -132,12 +135,18 @@ long free = folder.toFile().getUsableSpace();
     long limit = sizeLimit;
     if (limit > 0 && sizeOf(content) + sizeOf(folder) + more > limit) {
       Files.delete(file);
-      throw Code.DENIED.because(413, "this would take the registry past its registry-size-limit of " + limit + " bytes: free space with `kemudi image rm` and `kemudi image gc`, or raise the setting");
+      throw Code.DENIED.because(
+          413,
+          "this would take the registry past its registry-size-limit of "
+              + limit
+              + " bytes: free space with `kemudi image rm` and `kemudi image gc`, or raise the setting");
     }
   }
 
   private static long sizeOf(Path files) throws IOException {
-    return Folders.names(files).stream().mapToLong(name -> files.resolve(name).toFile().length()).sum();
+    return Folders.names(files).stream()
+        .mapToLong(name -> files.resolve(name).toFile().length())
+        .sum();
   }
 
   void finish(RepositoryName name, String id, Digest claimed, Destination destination)
