@@ -81,7 +81,7 @@ class ImageCommandsTest {
                     repository);
 
     push.apply(team + "/web:1").output();
-    assertThat(push.apply("default/web:1").error()).contains("may not push");
+    assertThat(push.apply("default/web:1").error()).contains("403 Forbidden");
     trio.server().kemudi("image", "login", "-n", team, "--name", "ci", "--revoke").output();
     eventually(() -> assertThat(push.apply(team + "/web:2").error()).contains("UNAUTHORIZED"));
   }

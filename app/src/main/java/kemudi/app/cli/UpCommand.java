@@ -23,6 +23,7 @@ import kemudi.model.lifecycle.Problem;
 import kemudi.model.net.IpAddress;
 import kemudi.model.net.Ports;
 import kemudi.model.settings.Setting;
+import kemudi.node.context.Needs;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -210,11 +211,11 @@ final class UpCommand implements Action {
           "kemudi is already running on this machine",
           "End it first with `kemudi stop`; pods keep serving.");
     }
+    Needs needs = demo ? Preflight.needs(machine).and(Demo.needs()) : Preflight.needs(machine);
+    // Once a machine is set up, a pod or the user's own registry may rightly hold that port.
+    boolean setUp = files.find().isPresent();
     new Starter(daemon, terminal)
-        .check(
-            machine,
-            demo ? Preflight.needs(machine).and(Demo.needs()) : Preflight.needs(machine),
-            yes);
+        .check(machine, setUp ? needs.withoutPort(Ports.REGISTRY) : needs, yes);
   }
 
   private void finishWorker(Machine machine, JsonObject ready) {

@@ -27,4 +27,8 @@ public record Needs(List<Tool> tools, List<Port> ports) {
         Stream.concat(tools.stream(), other.tools.stream()).distinct().toList(),
         Stream.concat(ports.stream(), other.ports.stream()).toList());
   }
+
+  public Needs withoutPort(int number) {
+    return new Needs(tools, ports.stream().filter(port -> port.number() != number).toList());
+  }
 }
