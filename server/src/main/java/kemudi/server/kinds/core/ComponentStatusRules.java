@@ -13,7 +13,7 @@ import kemudi.server.rules.Traits;
 
 /// The ComponentStatus kind, which old dashboards and scripts still read. The scheduler, the
 /// controllers and the store are parts of the process that answers, so an answer vouches for all
-/// three; `kemudi doctor` looks deeper.
+/// three.
 final class ComponentStatusRules implements KindRules.Computed<ComponentStatus> {
   @Override
   public ResourceType<ComponentStatus> type() {
