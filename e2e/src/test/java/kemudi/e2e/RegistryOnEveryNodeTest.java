@@ -36,6 +36,7 @@ class RegistryOnEveryNodeTest {
       spec:
         accessModes: [ReadWriteMany]
         resources: {requests: {storage: 500Gi}}
+        storageClassName: ""
       ---
       apiVersion: v1
       kind: ReplicationController
