@@ -167,20 +167,24 @@ class BuiltInStepsTest {
 
   @Test
   void aClaimGrowsOnlyIfItsClassAllows() {
-    StorageClass fixed = tenant.create(StorageClass.TYPE, "fixed", "provisioner: p");
+    try (TestServer server = TestServer.api()) { // the binder would undo a phase that we set
+ Client api = server.client();
+ Tenant owner = new Tenant(server);
+    StorageClass fixed = owner.create(StorageClass.TYPE, "fixed", "provisioner: p");
     PersistentVolumeClaim claim =
-        tenant.create(PersistentVolumeClaim.TYPE, "a", claim("1Gi", "storageClassName: fixed"));
-    client.updateStatus(claim.editStatus(status -> status.withPhase("Bound")));
+        owner.create(PersistentVolumeClaim.TYPE, "a", claim("1Gi", "storageClassName: fixed"));
+    api.updateStatus(claim.editStatus(status -> status.withPhase("Bound")));
     Runnable grow =
         () ->
-            client.patch(
+            api.patch(
                 PersistentVolumeClaim.TYPE,
                 claim.key(),
                 PatchType.MERGE,
                 YamlReader.readObject(claim("2Gi", "")));
     assertThat(outcome(grow)).endsWith("must support resize");
-    client.update(fixed.withAllowVolumeExpansion(true));
+    api.update(fixed.withAllowVolumeExpansion(true));
     assertThat(outcome(grow)).isEqualTo("allowed");
+}
   }
 
   @Test

@@ -29,6 +29,7 @@ import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.core.Namespace;
 import kemudi.model.api.core.Service;
 import kemudi.model.api.meta.DeleteOptions;
+import kemudi.model.client.ApiException;
 import kemudi.model.client.Client;
 import kemudi.model.http.Futures;
 import kemudi.model.http.Tls;
@@ -275,7 +276,10 @@ class AggregationTest {
   }
 
   private void change(UnaryOperator<APIServiceSpec> change) {
-    admin.update(admin.get(APIService.TYPE, THINGS).editSpec(change));
+    await() // its status is being written meanwhile
+        .pollDelay(Duration.ZERO)
+        .ignoreExceptionsMatching(e -> e instanceof ApiException refusal && refusal.isConflict())
+        .untilAsserted(() -> admin.update(admin.get(APIService.TYPE, THINGS).editSpec(change)));
   }
 
   private void awaitReason(String wanted) {
