@@ -36,7 +36,6 @@ class RegistryOnEveryNodeTest {
       spec:
         accessModes: [ReadWriteMany]
         resources: {requests: {storage: 500Gi}}
-        storageClassName: ""
       ---
       apiVersion: v1
       kind: ReplicationController

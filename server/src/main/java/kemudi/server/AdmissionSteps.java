@@ -10,6 +10,7 @@ import kemudi.server.admission.Configuration;
 import kemudi.server.admission.Versions;
 import kemudi.server.admission.classes.ClaimResize;
 import kemudi.server.admission.classes.DefaultClass;
+import kemudi.server.admission.classes.OwnVolumeFirst;
 import kemudi.server.admission.classes.StorageProtection;
 import kemudi.server.admission.classes.StorageRelease;
 import kemudi.server.admission.limits.LimitRanger;
@@ -82,6 +83,7 @@ final class AdmissionSteps {
             new NewNodeTaint(),
             new PodPriority(configuration),
             new DefaultTolerations(),
+            new OwnVolumeFirst(client),
             DefaultClass.ofClaims(configuration),
             new StorageProtection(),
             new ClaimResize(client),

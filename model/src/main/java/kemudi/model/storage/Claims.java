@@ -24,6 +24,7 @@ public final class Claims {
   public static final String PROVISIONER = "volume.kubernetes.io/storage-provisioner";
   public static final String SELECTED_NODE = "volume.kubernetes.io/selected-node";
   public static final String NO_PROVISIONER = "kubernetes.io/no-provisioner";
+  public static final String BUILT_IN_PROVISIONER = "kemudi/local-path";
   private static final String OLD_CLASS = "volume.beta.kubernetes.io/storage-class";
 
   private Claims() {}

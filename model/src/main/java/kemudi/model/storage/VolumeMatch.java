@@ -60,13 +60,16 @@ public final class VolumeMatch {
   /// Of the free volumes that suit the claim, the one that wastes least.
   public static Optional<PersistentVolume> free(
       PersistentVolumeClaim claim, List<PersistentVolume> volumes) {
-    Selector selector = Selector.of(claim.spec().selectorOrEmpty());
     return volumes.stream()
-        .filter(
-            volume ->
-                volume.spec().claimRef() == null && volume.status().phase().equals("Available"))
-        .filter(volume -> selector.matches(volume.labels()) && mismatch(volume, claim).isEmpty())
+        .filter(volume -> volume.status().phase().equals("Available") && isFreeFor(volume, claim))
         .min(TIGHTEST_FIRST);
+  }
+
+  /// Whether nobody has the volume and it suits the claim, though it may not be `Available` yet.
+  public static boolean isFreeFor(PersistentVolume volume, PersistentVolumeClaim claim) {
+    return volume.spec().claimRef() == null
+        && mismatch(volume, claim).isEmpty()
+        && Selector.of(claim.spec().selectorOrEmpty()).matches(volume.labels());
   }
 
   /// Why a free volume cannot serve a claim, in upstream's words.

@@ -168,23 +168,23 @@ class BuiltInStepsTest {
   @Test
   void aClaimGrowsOnlyIfItsClassAllows() {
     try (TestServer server = TestServer.api()) { // the binder would undo a phase that we set
- Client api = server.client();
- Tenant owner = new Tenant(server);
-    StorageClass fixed = owner.create(StorageClass.TYPE, "fixed", "provisioner: p");
-    PersistentVolumeClaim claim =
-        owner.create(PersistentVolumeClaim.TYPE, "a", claim("1Gi", "storageClassName: fixed"));
-    api.updateStatus(claim.editStatus(status -> status.withPhase("Bound")));
-    Runnable grow =
-        () ->
-            api.patch(
-                PersistentVolumeClaim.TYPE,
-                claim.key(),
-                PatchType.MERGE,
-                YamlReader.readObject(claim("2Gi", "")));
-    assertThat(outcome(grow)).endsWith("must support resize");
-    api.update(fixed.withAllowVolumeExpansion(true));
-    assertThat(outcome(grow)).isEqualTo("allowed");
-}
+      Client api = server.client();
+      Tenant owner = new Tenant(server);
+      StorageClass fixed = owner.create(StorageClass.TYPE, "fixed", "provisioner: p");
+      PersistentVolumeClaim claim =
+          owner.create(PersistentVolumeClaim.TYPE, "a", claim("1Gi", "storageClassName: fixed"));
+      api.updateStatus(claim.editStatus(status -> status.withPhase("Bound")));
+      Runnable grow =
+          () ->
+              api.patch(
+                  PersistentVolumeClaim.TYPE,
+                  claim.key(),
+                  PatchType.MERGE,
+                  YamlReader.readObject(claim("2Gi", "")));
+      assertThat(outcome(grow)).endsWith("must support resize");
+      api.update(fixed.withAllowVolumeExpansion(true));
+      assertThat(outcome(grow)).isEqualTo("allowed");
+    }
   }
 
   @Test

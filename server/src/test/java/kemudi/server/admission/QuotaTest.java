@@ -78,7 +78,12 @@ class QuotaTest {
                 () -> client.patch(Pod.TYPE, first.key(), "resize", PatchType.STRATEGIC, bigger)))
         .contains("requested: cpu=1400m");
 
-    client.patch(Pod.TYPE, first.key(), "status", PatchType.MERGE, YamlReader.readObject("status: {phase: Succeeded}"));
+    client.patch(
+        Pod.TYPE,
+        first.key(),
+        "status",
+        PatchType.MERGE,
+        YamlReader.readObject("status: {phase: Succeeded}"));
     assertThat(tenant.attempt(Pod.TYPE, "b", big)).isEqualTo("allowed");
     awaitUsed("{count/pods=2, cpu=600m, limits.memory=512Mi}");
   }

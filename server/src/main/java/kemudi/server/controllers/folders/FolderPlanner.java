@@ -24,7 +24,7 @@ import kemudi.server.controllers.ownership.Finalizers;
 /// @param volume the volume's name
 /// @param node where its folder is or will be, if that node exists
 record FolderPlanner(String volume, Optional<Node> node) {
-  static final String PROVISIONER = "kemudi/local-path";
+  static final String PROVISIONER = Claims.BUILT_IN_PROVISIONER;
   static final String NODE = "kemudi/node";
 
   /// Keeps a volume until its folder is dealt with, even if it is deleted before its claim.

@@ -83,6 +83,28 @@ class FolderProvisionerTest {
   }
 
   @Test
+  void theUsersOwnVolumeComesBeforeTheBuiltInDefault() {
+    eventually(() -> cluster.get(StorageClass.TYPE, "standard"));
+    cluster.client.create(
+        Samples.object(
+            PersistentVolume.TYPE,
+            "mine",
+            "spec: {accessModes: [ReadWriteOnce], capacity: {storage: 5Gi}, hostPath: {path: /srv}}"));
+    String claim = "spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: %s}}}";
+    cluster.client.create(
+        Samples.object(PersistentVolumeClaim.TYPE, "large", claim.formatted("9Gi")));
+    cluster.client.create(
+        Samples.object(PersistentVolumeClaim.TYPE, "small", claim.formatted("1Gi")));
+
+    assertThat(cluster.get(PersistentVolumeClaim.TYPE, "large").spec().storageClassName())
+        .isEqualTo("standard");
+    eventually(
+        () ->
+            assertThat(cluster.get(PersistentVolumeClaim.TYPE, "small").spec().volumeName())
+                .isEqualTo("mine"));
+  }
+
+  @Test
   void theClassesGoWhenSomeoneElseProvidesStorage() {
     eventually(
         () -> assertThat(Claims.isDefault(cluster.get(StorageClass.TYPE, "standard"))).isTrue());
