@@ -29,7 +29,6 @@ class OutsideRuntimeTest {
         [plugins."io.containerd.grpc.v1.cri"]
         sandbox_image = "%s"
         restrict_oom_score_adj = true
-        cni.conf_dir = "/run/kemudi/cni/net.d"
         cni.bin_dir = "/usr/lib/cni"
         """
             .formatted(SANDBOX_IMAGE));
