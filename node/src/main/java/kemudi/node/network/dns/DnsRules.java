@@ -16,9 +16,11 @@ public final class DnsRules {
   private static final String LISTENING = "socket wildcard 0 ";
 
   /// Has its one element while the daemon runs. A paused daemon keeps its socket, but stops sending
-  /// the probes that renew this.
+  /// the probes that renew this. It starts full, or after each repair of the table queries would go
+  /// to peers until the next probe.
   private static final Lookup AWAKE =
-      Lookup.set("dns-awake", "type ipv4_addr; flags dynamic,timeout");
+      Lookup.set(
+          "dns-awake", "type ipv4_addr; flags dynamic,timeout; elements = { 0.0.0.0 timeout 3s }");
 
   private static final String AWAKE_KEY = "ip saddr & 0.0.0.0";
 
