@@ -86,7 +86,10 @@ record Catalog(
 
   private String fullName(String shortName) {
     return published.keySet().stream()
-        .filter(name -> name.startsWith("io.k8s.") && name.endsWith("." + shortName))
+        .filter(
+            name ->
+                name.equals("io." + shortName)
+                    || (name.startsWith("io.k8s.") && name.endsWith("." + shortName)))
         .findFirst()
         .orElseThrow(() -> new IllegalStateException("no definition of " + shortName));
   }

@@ -6,11 +6,14 @@ import tools.jackson.databind.node.ObjectNode;
 
 /// An object type, under its OpenAPI name, such as `io.k8s.api.apps.v1.Deployment`.
 record Definition(String name, ObjectNode schema) {
+  /// How the short names of OpenShift's types start, since it has a group `apps` of its own.
+  static final String OPENSHIFT = "openshift.";
+
   private static final Pattern NAME = Pattern.compile(".*\\.((\\w+)\\.(v\\w+)\\.(\\w+))");
 
   /// The group's first word, the version and the type, such as `apps.v1.Deployment`.
   String shortName() {
-    return part(1);
+    return family() + part(1);
   }
 
   String simpleName() {
@@ -20,11 +23,15 @@ record Definition(String name, ObjectNode schema) {
   /// A package for each group. Of the one group with two versions, the older says its version.
   String javaPackage() {
     boolean superseded = shortName().startsWith("autoscaling.v1.");
-    return "kemudi.model.api." + part(2) + (superseded ? part(3) : "");
+    return "kemudi.model.api." + family() + part(2) + (superseded ? part(3) : "");
   }
 
   String javaName() {
     return javaPackage() + "." + simpleName();
+  }
+
+  private String family() {
+    return name.startsWith("io." + OPENSHIFT) ? OPENSHIFT : "";
   }
 
   private String part(int group) {

@@ -15,9 +15,11 @@ record Kind(String group, String version, String name, String resource, boolean 
         words.get(3).equals("namespaced"));
   }
 
-  /// The end of this kind's definition name, such as `apps.v1.Deployment`.
+  /// The end of this kind's definition name, such as `apps.v1.Deployment` or
+  /// `openshift.apps.v1.DeploymentConfig`.
   String shortName() {
-    return (group.isEmpty() ? "core" : group.replaceFirst("\\..*", ""))
+    return (group.endsWith(".openshift.io") ? Definition.OPENSHIFT : "")
+        + (group.isEmpty() ? "core" : group.replaceFirst("\\..*", ""))
         + "."
         + version
         + "."
