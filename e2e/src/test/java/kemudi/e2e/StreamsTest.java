@@ -111,6 +111,15 @@ class StreamsTest {
 
   @ParameterizedTest
   @EnumSource
+  void aCommandMayEndWithEveryPipeFullOfInput(Transport transport) {
+    // The shell stops reading until the pipes behind it have filled.
+    Run run = sh(transport, "$K exec -i p -- sh -c 'head -n 1; sleep 1; exit 3' < <(yes)");
+    assertThat(run.out()).isEqualTo("y\n");
+    assertThat(run.exitCode()).as(run.err()).isEqualTo(3);
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void cpCopiesBothWays(Transport transport) {
     sh(
             transport,

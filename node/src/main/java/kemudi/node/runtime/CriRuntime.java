@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -57,15 +58,25 @@ public final class CriRuntime implements ContainerRuntime, AutoCloseable {
         .findFirst();
   }
 
-  /// Tells the id of each container or sandbox that ends, until the connection does. Only
-  /// containerd can.
-  void followExits(Consumer<String> listener) {
+  /// Until the connection ends, tells the id of each container or sandbox that does, and the ids of
+  /// the container and the process for each command that was run in one. Only containerd can.
+  void followExits(Consumer<String> containers, BiConsumer<String, String> commands) {
     channel.stream(
         "containerd.services.events.v1.Events",
         "Subscribe",
-        Cri.SubscribeRequest.newBuilder().addFilters("topic==\"/tasks/delete\"").build(),
+        Cri.SubscribeRequest.newBuilder()
+            .addFilters("topic==\"/tasks/delete\"")
+            .addFilters("topic==\"/tasks/exit\"")
+            .build(),
         Cri.Envelope.parser(),
-        envelope -> listener.accept(envelope.getEvent().getTask().getId()));
+        envelope -> {
+          Cri.Envelope.Task task = envelope.getEvent().getTask();
+          if (envelope.getTopic().equals("/tasks/delete")) {
+            containers.accept(task.getContainerId());
+          } else if (!task.getProcessId().equals(task.getContainerId())) {
+            commands.accept(task.getContainerId(), task.getProcessId());
+          }
+        });
   }
 
   /// Whose a container or sandbox is, and whether the runtime still reports it as running.

@@ -40,6 +40,11 @@ public record OwnRuntime(
   }
 
   @Override
+  public void afterCommand(String containerId, String processId) throws InterruptedException {
+    new UnreadInput(containerd, containerId, processId).discard();
+  }
+
+  @Override
   public String advice() {
     return "Its log is " + containerd.log() + ".";
   }

@@ -3,6 +3,7 @@ package kemudi.node.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -61,6 +62,24 @@ public final class Processes {
         .filter(line -> line.startsWith(field + ":"))
         .map(line -> line.substring(field.length() + 1).strip())
         .findFirst();
+  }
+
+  /// What a process has open, or nothing if it has gone.
+  static List<Path> openFiles(ProcessHandle process) {
+    try (Stream<Path> descriptors =
+        Files.list(Path.of("/proc", Long.toString(process.pid()), "fd"))) {
+      return descriptors.flatMap(Processes::target).toList();
+    } catch (IOException | UncheckedIOException _) {
+      return List.of();
+    }
+  }
+
+  private static Stream<Path> target(Path descriptor) {
+    try {
+      return Stream.of(Files.readSymbolicLink(descriptor));
+    } catch (IOException _) {
+      return Stream.empty(); // closed since the listing
+    }
   }
 
   private static List<String> commandLine(ProcessHandle process) {

@@ -42,6 +42,9 @@ public final class RuntimeMonitor implements Component {
     /// Gives it, once it answers, whatever it lacks of what it needs to run pods.
     void furnish(ContainerRuntime runtime);
 
+    /// Helps it over the end of a command that was run in a container. This may take long.
+    default void afterCommand(String containerId, String processId) throws InterruptedException {}
+
     /// Where to look when it does not answer.
     String advice();
   }
@@ -143,7 +146,9 @@ public final class RuntimeMonitor implements Component {
 
   private void listen(AtomicBoolean listening) throws InterruptedException {
     try {
-      runtime.followExits(id -> threads.start(() -> announceExit(id)));
+      runtime.followExits(
+          id -> threads.start(() -> announceExit(id)),
+          (container, command) -> threads.start(() -> keeper.afterCommand(container, command)));
     } catch (RuntimeFailure e) {
       sendsEvents = !e.isUnimplemented();
     }
