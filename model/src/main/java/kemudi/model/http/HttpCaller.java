@@ -21,7 +21,8 @@ import java.util.Map;
 import kemudi.model.pki.Identity;
 import org.jspecify.annotations.Nullable;
 
-/// Makes HTTP requests and keeps their connections. It never uses a proxy from the environment.
+/// Makes HTTP requests and keeps their connections for as long as they answer. It never uses a
+/// proxy from the environment.
 public final class HttpCaller implements AutoCloseable {
   private static final int CONNECT_MILLIS = 5000;
 
@@ -36,8 +37,17 @@ public final class HttpCaller implements AutoCloseable {
   private final HttpClient client;
 
   public HttpCaller(Vertx vertx, HttpClientOptions options) {
+    this(vertx, options, Pings.INTERVAL);
+  }
+
+  HttpCaller(Vertx vertx, HttpClientOptions options, Duration pingInterval) {
     this.client =
-        vertx.createHttpClient(options, new PoolOptions().setHttp1MaxSize(256).setHttp2MaxSize(4));
+        vertx
+            .httpClientBuilder()
+            .with(options)
+            .with(new PoolOptions().setHttp1MaxSize(256).setHttp2MaxSize(4))
+            .withConnectHandler(connection -> Pings.keep(vertx, connection, pingInterval))
+            .build();
   }
 
   /// Shows this identity, trusts its authority alone, and prefers HTTP/2.
@@ -110,8 +120,19 @@ public final class HttpCaller implements AutoCloseable {
     void send(HttpClientRequest request) throws IOException;
   }
 
+  private HttpClientRequest open(RequestOptions options, Duration patience) throws IOException {
+    Future<HttpClientRequest> opening = client.request(options);
+    try {
+      return Futures.await(opening, patience);
+    } catch (IOException e) {
+      // One that opens too late would hold its place in the pool for good.
+      var _ = opening.onSuccess(late -> late.exceptionHandler(_ -> {}).reset());
+      throw e;
+    }
+  }
+
   private Reply call(RequestOptions options, Duration patience, Sender sender) throws IOException {
-    HttpClientRequest request = Futures.await(client.request(options), patience);
+    HttpClientRequest request = open(options, patience);
     // Chained before the request is sent, so that it runs on the event loop ahead of the first
     // byte.
     Future<Reply> reply =
