@@ -20,6 +20,7 @@ import kemudi.model.lifecycle.Stopped;
 import kemudi.model.net.IpAddress;
 import kemudi.model.net.Ports;
 import kemudi.model.pki.Identity;
+import kemudi.model.probe.ClockProbe;
 import kemudi.model.value.Quantity;
 import kemudi.node.agent.AgentApi;
 import kemudi.node.agent.Machine;
@@ -37,6 +38,7 @@ import kemudi.node.pods.probes.LiveChecks;
 import kemudi.node.pods.statics.StaticPods;
 import kemudi.node.pods.volumes.PodFolders;
 import kemudi.node.pods.volumes.VolumeFolders;
+import kemudi.node.probe.Prober;
 import kemudi.node.registry.Registry;
 import kemudi.node.registry.depot.Depot;
 import kemudi.node.runtime.Cgroups;
@@ -180,6 +182,10 @@ public final class NodeAgent implements Component {
             monitor::state,
             network::isReady);
 
+    Prober prober =
+        new Prober(pods::report)
+            .aboutNode(ClockProbe.CLOCK, _ -> ClockProbe.answer(context.timers().instant()));
+
     monitor.onPodChange(pods::wake);
     monitor.onStateChange(pods::wakeAll);
     monitor.onStateChange(registration::refresh);
@@ -207,7 +213,8 @@ public final class NodeAgent implements Component {
                     context,
                     pods::report,
                     LogFiles.SYSTEM,
-                    parts.own(new PodStreams(pods::report, runtime.streams(), context.vertx()))))));
+                    parts.own(new PodStreams(pods::report, runtime.streams(), context.vertx())),
+                    prober))));
   }
 
   /// Waits until this very process serves rules and DNS, and returns whether it does. The Node's

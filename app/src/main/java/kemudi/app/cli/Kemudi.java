@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import kemudi.app.machine.FileFailures;
@@ -52,11 +53,12 @@ public final class Kemudi {
   /// Runs one command and returns its exit code.
   public static int run(Layout defaults, Terminal terminal, String... arguments) {
     MachineFiles files = new MachineFiles(defaults);
-    Map<String, Supplier<Action>> commands = new LinkedHashMap<>();
+    Map<String, Supplier<Callable<Integer>>> commands = new LinkedHashMap<>();
     commands.put("up", () -> new UpCommand(files, terminal));
     commands.put("token", () -> new TokenCommand(files, terminal));
     commands.put("join", () -> new JoinCommand(files, terminal));
     commands.put("status", () -> new StatusCommand(files, terminal));
+    commands.put("doctor", () -> new DoctorCommand(defaults, terminal));
     commands.put("config", () -> new ConfigCommand(files, terminal));
     commands.put("kubeconfig", () -> new KubeconfigCommand(files, terminal));
     commands.put("image", () -> new ImageCommand(files, terminal));

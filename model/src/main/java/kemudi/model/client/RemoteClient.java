@@ -155,12 +155,13 @@ public final class RemoteClient implements Client, AutoCloseable {
     ResourceType<?> type = call.type();
     String namespace = call.key().namespace();
     String path =
-        Stream.of(
-                namespace.isEmpty() ? "" : "namespaces",
-                namespace,
-                type.resource(),
-                call.key().name(),
-                call.subresource())
+        Stream.concat(
+                Stream.of(
+                    namespace.isEmpty() ? "" : "namespaces",
+                    namespace,
+                    type.resource(),
+                    call.key().name()),
+                Stream.of(call.subresource().split("/")))
             .filter(segment -> !segment.isEmpty())
             .map(RemoteClient::escaped)
             .collect(

@@ -13,6 +13,7 @@ import kemudi.model.object.ObjectKey;
 import kemudi.node.context.NodeContext;
 import kemudi.node.pods.logs.LogFiles;
 import kemudi.node.pods.plan.Report;
+import kemudi.node.probe.Prober;
 import kemudi.node.streams.PodStreams;
 
 /// What the node's port answers. Errors are plain text, which the API server passes on.
@@ -20,12 +21,15 @@ public final class AgentApi implements HttpListener.Handler {
   private final Doorkeeper doorkeeper;
   private final ContainerLogs logs;
   private final PodStreams streams;
+  private final Prober prober;
 
   public AgentApi(
       NodeContext context,
       Function<ObjectKey, Optional<Report>> reports,
       LogFiles files,
-      PodStreams streams) {
+      PodStreams streams,
+      Prober prober) {
+    this.prober = prober;
     this.doorkeeper = new Doorkeeper(context.client(), context.name());
     this.streams = streams;
     this.logs = new ContainerLogs(reports, files, context.timers());
@@ -54,6 +58,10 @@ public final class AgentApi implements HttpListener.Handler {
       streams.attach(exchange, new ObjectKey(path.get(1), path.get(2)), path.get(3));
     } else if (path.size() == 3 && path.getFirst().equals("portForward")) {
       streams.portForward(exchange, new ObjectKey(path.get(1), path.get(2)));
+    } else if (path.size() == 3 && path.getFirst().equals("probe")) {
+      prober.serve(exchange, new ObjectKey(path.get(1), path.get(2)));
+    } else if (path.equals(List.of("probe"))) {
+      prober.serve(exchange);
     } else if (path.equals(List.of("healthz"))) {
       requireGet(exchange);
       exchange.send(200, "text/plain", "ok".getBytes(UTF_8));

@@ -33,6 +33,7 @@ import kemudi.model.pki.Subject;
 import kemudi.model.value.Quantity;
 import kemudi.node.pods.Manifests;
 import kemudi.node.pods.TestNode;
+import kemudi.node.probe.Prober;
 import kemudi.node.runtime.FakeStreams;
 import kemudi.node.runtime.RuntimeState;
 import kemudi.node.streams.PodStreams;
@@ -206,7 +207,8 @@ class AgentTest {
                     node.context,
                     node.pods::report,
                     node.logs,
-                    new PodStreams(node.pods::report, streams, node.context.vertx()))));
+                    new PodStreams(node.pods::report, streams, node.context.vertx()),
+                    new Prober(node.pods::report))));
     HttpClientOptions options = HttpCaller.trusting(authority.pem());
     if (who.equals("masters")) {
       options.setKeyCertOptions(Tls.keys(authority.client(Subject.of("api", "system:masters"))));

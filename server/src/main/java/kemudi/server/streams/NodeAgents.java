@@ -53,11 +53,20 @@ public final class NodeAgents implements AutoCloseable {
 
   /// Gets a path from a node's agent. The caller closes the body, which is still arriving.
   public InputStream open(String nodeName, String target) throws IOException {
+    return call(HttpMethod.GET, nodeName, target, PATIENCE);
+  }
+
+  /// Posts to a path, with no body, for an answer that does not take long.
+  InputStream post(String nodeName, String target) throws IOException {
+    return call(HttpMethod.POST, nodeName, target, Duration.ofSeconds(30));
+  }
+
+  private InputStream call(HttpMethod method, String nodeName, String target, Duration patience)
+      throws IOException {
     URI agent = agentOf(nodeName);
     HttpCaller.Reply reply;
     try {
-      reply =
-          dialer.http().call(HttpMethod.GET, URI.create(agent + target), Map.of(), null, PATIENCE);
+      reply = dialer.http().call(method, URI.create(agent + target), Map.of(), null, patience);
     } catch (IOException e) {
       throw silent(nodeName, agent, e);
     }

@@ -1,0 +1,5 @@
+/// The checks of one node.
+@NullMarked
+package kemudi.app.doctor.nodes;
+
+import org.jspecify.annotations.NullMarked;
