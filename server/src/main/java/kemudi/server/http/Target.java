@@ -107,7 +107,7 @@ public record Target(List<String> segments, Optional<Call> call) {
     String resource = segment(rest);
     String name = segment(rest);
     String subresource = segment(rest);
-    if (!rest.isEmpty() && !subresource.equals("proxy")) {
+    if (!rest.isEmpty() && !Set.of("proxy", "webhooks").contains(subresource)) {
       throw ApiException.noSuchPath();
     }
     String watch = parameters.getOrDefault("watch", "false");

@@ -7,6 +7,7 @@ import kemudi.server.kinds.admissionregistration.AdmissionKinds;
 import kemudi.server.kinds.apps.AppsKinds;
 import kemudi.server.kinds.autoscaling.AutoscalingKinds;
 import kemudi.server.kinds.batch.BatchKinds;
+import kemudi.server.kinds.build.BuildKinds;
 import kemudi.server.kinds.core.CoreKinds;
 import kemudi.server.kinds.devices.DeviceKinds;
 import kemudi.server.kinds.flowcontrol.FlowControlKinds;
@@ -31,6 +32,7 @@ public final class BuiltInKinds {
     kinds.addAll(ServiceKinds.all(context, streams.ofServices()));
     kinds.addAll(AppsKinds.all());
     kinds.addAll(BatchKinds.all());
+    kinds.addAll(BuildKinds.all(context, streams));
     kinds.addAll(NetworkingKinds.all());
     kinds.addAll(PolicyKinds.all());
     kinds.addAll(StorageKinds.all());

@@ -3,6 +3,7 @@ package kemudi.server.streams;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.RequestOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -70,6 +71,24 @@ public final class NodeAgents implements AutoCloseable {
     } catch (IOException e) {
       throw silent(nodeName, agent, e);
     }
+    return bodyOf(nodeName, reply);
+  }
+
+  /// Sends a body, as it is read, to a path on a node's agent.
+  public void put(String nodeName, String target, InputStream body) throws IOException {
+    URI agent = agentOf(nodeName);
+    HttpCaller.Reply reply;
+    try {
+      RequestOptions options =
+          new RequestOptions().setMethod(HttpMethod.PUT).setAbsoluteURI(agent + target);
+      reply = dialer.http().upload(options, body, Duration.ofMinutes(1));
+    } catch (IOException e) {
+      throw silent(nodeName, agent, e);
+    }
+    bodyOf(nodeName, reply).close();
+  }
+
+  private static InputStream bodyOf(String nodeName, HttpCaller.Reply reply) throws IOException {
     if (reply.status() == 200) {
       return reply.body();
     }

@@ -40,6 +40,15 @@ public final class Streams implements AutoCloseable {
     return all;
   }
 
+  /// Serves a pod's log, for a kind whose log is that of a pod.
+  public Subresource.Connector<Pod> podLogs() {
+    return new PodLogs(agents);
+  }
+
+  public NodeAgents agents() {
+    return agents;
+  }
+
   public List<Subresource<Service>> ofServices() {
     return List.of(new Proxy<>(Service.TYPE, targets::ofService).subresource());
   }
