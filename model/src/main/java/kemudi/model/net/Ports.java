@@ -5,6 +5,8 @@ public final class Ports {
   public static final int API = 6443;
   public static final int NODE_AGENT = 10250;
   public static final int REGISTRY = 5000;
+  public static final int HTTP = 80;
+  public static final int HTTPS = 443;
   public static final int VXLAN = 4789;
 
   /// Where Service `kube-system/kube-dns` leads, so that a resolver on port 53 is no obstacle.

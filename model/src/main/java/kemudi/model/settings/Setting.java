@@ -36,6 +36,20 @@ public record Setting<T>(
           "Who serves LoadBalancer Services that name no class: built-in, on the nodes' addresses, or other.",
           Provider::parse);
 
+  public static final Setting<Provider> INGRESS =
+      new Setting<>(
+          "ingress",
+          "built-in",
+          "Who serves Ingresses and Routes on ports 80 and 443 of the nodes: built-in, or other.",
+          Provider::parse);
+
+  public static final Setting<String> INGRESS_DOMAIN =
+      new Setting<>(
+          "ingress-domain",
+          "apps.localhost",
+          "The domain in which a new Route that names no host gets NAME-NAMESPACE.",
+          Setting::domain);
+
   public static final Setting<Integer> LOST_NODE_SECONDS =
       new Setting<>(
           "lost-node-seconds",
@@ -147,6 +161,8 @@ public record Setting<T>(
           NODE_PORT_RANGE,
           POD_NETWORK,
           LOAD_BALANCER,
+          INGRESS,
+          INGRESS_DOMAIN,
           LOST_NODE_SECONDS,
           STORAGE,
           STORAGE_FOLDER,
@@ -170,6 +186,15 @@ public record Setting<T>(
           "\"" + text + "\" is neither a host name nor an IPv4 address");
     }
     return Optional.of(host).filter(given -> !given.isEmpty());
+  }
+
+  private static String domain(String text) {
+    String domain = text.strip().toLowerCase(Locale.ROOT).replaceFirst("^\\*?\\.", "");
+    if (!NameRule.DNS_SUBDOMAIN.accepts(domain) || domain.matches("(.*\\.)?[0-9]+")) {
+      throw new IllegalArgumentException(
+          "\"" + text + "\" is not a domain, such as apps.example.com");
+    }
+    return domain;
   }
 
   private static String folder(String text) {

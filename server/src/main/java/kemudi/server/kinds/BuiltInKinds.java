@@ -15,6 +15,7 @@ import kemudi.server.kinds.networking.NetworkingKinds;
 import kemudi.server.kinds.node.NodeKinds;
 import kemudi.server.kinds.pod.PodKinds;
 import kemudi.server.kinds.policy.PolicyKinds;
+import kemudi.server.kinds.route.RouteRules;
 import kemudi.server.kinds.service.ServiceKinds;
 import kemudi.server.kinds.storage.StorageKinds;
 import kemudi.server.rules.KindRules;
@@ -34,6 +35,7 @@ public final class BuiltInKinds {
     kinds.addAll(BatchKinds.all());
     kinds.addAll(BuildKinds.all(context, streams));
     kinds.addAll(NetworkingKinds.all());
+    kinds.add(new RouteRules(context.client()));
     kinds.addAll(PolicyKinds.all());
     kinds.addAll(StorageKinds.all());
     kinds.addAll(AutoscalingKinds.all());
