@@ -16,6 +16,7 @@ import kemudi.server.admission.classes.StorageRelease;
 import kemudi.server.admission.limits.LimitRanger;
 import kemudi.server.admission.matching.RequestMatcher;
 import kemudi.server.admission.namespace.NamespaceLifecycle;
+import kemudi.server.admission.podsecurity.PodSecurity;
 import kemudi.server.admission.policy.ParameterAccess;
 import kemudi.server.admission.policy.PolicyStatusController;
 import kemudi.server.admission.policy.ValidatingPolicies;
@@ -81,6 +82,7 @@ final class AdmissionSteps {
     steps.addAll(
         List.of(
             new NewNodeTaint(),
+            new PodSecurity(client),
             new PodPriority(configuration),
             new DefaultTolerations(),
             new OwnVolumeFirst(client),
