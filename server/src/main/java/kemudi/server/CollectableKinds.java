@@ -20,7 +20,9 @@ record CollectableKinds(Kinds kinds) implements ServedKinds {
   public List<ResourceType<?>> types() {
     Map<String, ResourceType<?>> byStorage = new LinkedHashMap<>();
     for (KindRules<?> kind : kinds.all()) {
-      if (kind.traits().verbs().containsAll(NEEDED) && !(kind instanceof KindRules.Computed<?>)) {
+      if (kind.traits().verbs().containsAll(NEEDED)
+          && !(kind instanceof KindRules.Computed<?>)
+          && !(kind instanceof KindRules.Forwarded<?>)) {
         kind.conversion()
             .ifPresentOrElse(
                 conversion -> byStorage.putIfAbsent(conversion.groupResource(), kind.type()),

@@ -14,6 +14,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import kemudi.model.client.Client;
 import kemudi.model.control.Informers;
+import kemudi.model.image.Repositories;
 import kemudi.model.join.JoinToken;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.lifecycle.Lifecycle;
@@ -64,6 +65,7 @@ public final class ControlPlane implements Component {
   private final WebhookCaller webhooks;
   private final AdmissionSteps admission;
   private final List<Route> otherRoutes = new ArrayList<>();
+  private OpenShiftParts openShift;
   private volatile int port;
   private final Workers workers;
   private volatile IpAddress address;
@@ -87,11 +89,17 @@ public final class ControlPlane implements Component {
     webhooks = parts.own(new WebhookCaller(context));
     admission = new AdmissionSteps(context, store, kinds, access);
     aggregator = new Aggregator(context, kinds);
+    openShift = new OpenShiftParts(Repositories.NONE, access.authorizer());
   }
 
   /// Before the start: has the API's port also answer by a route from outside this module.
   public void addRoute(Route route) {
     otherRoutes.add(route);
+  }
+
+  /// Before the start: gives image streams the registry that they show.
+  public void useRepositories(Repositories repositories) {
+    openShift = new OpenShiftParts(repositories, access.authorizer());
   }
 
   /// A client in this process. The agent names it in `managedFields`.
@@ -117,6 +125,7 @@ public final class ControlPlane implements Component {
         parts.start(
             new Controllers(contextFor("kube-controller-manager"), new CollectableKinds(kinds)));
     admission.controllers(contextFor("kube-controller-manager")).forEach(parts::start);
+    openShift.controllers(contextFor("openshift-controller-manager")).forEach(parts::start);
     parts.start(workers);
     parts.start(new Scheduler(contextFor("kube-scheduler")));
   }
@@ -161,6 +170,7 @@ public final class ControlPlane implements Component {
             context,
             parts.own(new Streams(context, parts.own(new NodeAgents(context, () -> port))))));
     kinds.add(access.kinds());
+    kinds.add(openShift.kinds(context));
     kinds.add(List.of(new ApiServiceRules(), new DefinitionRules()));
     api.guard(new Guards(access.authorizer(), admission.all(webhooks)));
     parts.start(context.informers()).awaitSynced();

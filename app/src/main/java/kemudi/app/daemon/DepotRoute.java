@@ -1,10 +1,13 @@
 package kemudi.app.daemon;
 
+import io.vertx.core.Vertx;
 import java.io.IOException;
+import kemudi.model.client.Client;
 import kemudi.model.host.Layout;
 import kemudi.model.http.Exchange;
 import kemudi.model.lifecycle.Timers;
 import kemudi.node.registry.depot.LocalDepot;
+import kemudi.node.registry.streams.StreamRepositories;
 import kemudi.server.ControlPlane;
 import kemudi.server.auth.User;
 import kemudi.server.http.Route;
@@ -13,8 +16,10 @@ import kemudi.server.http.Target;
 /// Serves a server's images under `/v2` of the API's port, for workers and for `kemudi image`.
 record DepotRoute(LocalDepot depot) implements Route {
   /// Makes the depot, which is to be started after the server.
-  static LocalDepot mount(ControlPlane server, Layout layout, Timers timers) {
-    LocalDepot depot = new LocalDepot(layout, server.client(User.API_SERVER, "registry"), timers);
+  static LocalDepot mount(ControlPlane server, Layout layout, Timers timers, Vertx vertx) {
+    Client client = server.client(User.API_SERVER, "registry");
+    LocalDepot depot = new LocalDepot(layout, client, timers);
+    server.useRepositories(new StreamRepositories(depot, client, vertx));
     server.addRoute(new DepotRoute(depot));
     return depot;
   }

@@ -64,7 +64,7 @@ public final class ServerParts implements Parts {
             timers,
             loops.vertx());
     this.admin = server.client(User.of(ADMIN.user(), User.MASTERS), "kemudi");
-    this.images = DepotRoute.mount(server, machine.layout(), timers);
+    this.images = DepotRoute.mount(server, machine.layout(), timers, loops.vertx());
     this.node =
         new LocalNode(
             machine,

@@ -30,10 +30,16 @@ public final class RegistryHosts {
 
   /// Every `HOST:5000`, given this node and all that the cluster has.
   static Set<String> of(NodeContext self, List<Node> nodes) {
+    return of(
+        List.of(
+            SERVICE + ".svc." + self.network().domain(), self.name(), self.address().toString()),
+        nodes);
+  }
+
+  /// Every `HOST:5000` of these nodes and further names.
+  public static Set<String> of(List<String> further, List<Node> nodes) {
     List<String> names = new ArrayList<>(commonNames());
-    names.add(SERVICE + ".svc." + self.network().domain());
-    names.add(self.name());
-    names.add(self.address().toString());
+    names.addAll(further);
     for (Node node : nodes) {
       names.add(node.name());
       node.status().addresses().forEach(address -> names.add(address.address()));

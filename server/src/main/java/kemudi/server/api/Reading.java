@@ -23,10 +23,7 @@ record Reading<T extends Resource<T>>(Shelf<T> shelf, Request request) {
     ObjectKey key = request.key();
     Optional<Item> item =
         shelf.kind() instanceof KindRules.Computed<T> computed
-            ? computed.compute(key.namespace()).stream()
-                .filter(object -> object.key().equals(key))
-                .findFirst()
-                .map(object -> new Item.Built(object.json()))
+            ? computed.compute(key, request.user()).map(object -> new Item.Built(object.json()))
             : shelf.findItem(key);
     return item.orElseThrow(() -> ApiException.notFound(shelf.type(), key.name()));
   }

@@ -45,10 +45,16 @@ record Shelf<T extends Resource<T>>(KindRules<T> kind, Store store) {
   }
 
   Optional<Item> findItem(ObjectKey key) {
+    if (kind instanceof KindRules.Forwarded<T>) {
+      return find(key).map(Live::item);
+    }
     return Optional.ofNullable(store.get(key(key))).map(this::item);
   }
 
   Optional<Live<T>> find(ObjectKey key) {
+    if (kind instanceof KindRules.Forwarded<T> forwarded) {
+      return forwarded.current(key).map(this::unstored);
+    }
     return Optional.ofNullable(store.get(key(key))).map(this::live);
   }
 
@@ -88,6 +94,9 @@ record Shelf<T extends Resource<T>>(KindRules<T> kind, Store store) {
 
   /// Stores an object in place of `old`. Returns nothing if another write came first.
   Optional<Live<T>> put(T object, @Nullable Live<T> old) {
+    if (kind instanceof KindRules.Forwarded<T> forwarded) {
+      return forwarded.store(object, old == null ? null : old.object()).map(this::unstored);
+    }
     JsonObject stored =
         kind.conversion()
             .map(conversion -> conversion.toStored(object.json()))
@@ -101,6 +110,10 @@ record Shelf<T extends Resource<T>>(KindRules<T> kind, Store store) {
 
   /// Removes an object, and returns it as of its removal, or nothing if another write came first.
   Optional<Item> remove(Live<T> live) {
+    if (kind instanceof KindRules.Forwarded<T> forwarded) {
+      forwarded.remove(live.object());
+      return Optional.of(live.item());
+    }
     Commit commit =
         Commit.delete(key(live.object().key()), live.revision())
             .claiming(kind.claims(live.object()), Set.of());
@@ -114,6 +127,10 @@ record Shelf<T extends Resource<T>>(KindRules<T> kind, Store store) {
     } catch (Problem e) {
       throw ApiException.unavailable(e.getMessage(), e);
     }
+  }
+
+  private Live<T> unstored(T object) {
+    return new Live<>(object, new Item.Built(object.json()), 0);
   }
 
   private Live<T> live(Entry entry) {

@@ -8,11 +8,13 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import kemudi.model.json.JsonObject;
+import kemudi.model.object.ObjectKey;
 import kemudi.model.object.Resource;
 import kemudi.model.object.ResourceType;
 import kemudi.model.schema.BuiltInSchemas;
 import kemudi.model.schema.Normalizer;
 import kemudi.model.schema.Schema;
+import kemudi.server.auth.User;
 import kemudi.server.validation.FieldErrors;
 import org.jspecify.annotations.Nullable;
 
@@ -148,5 +150,24 @@ public interface KindRules<T extends Resource<T>> {
   interface Computed<T extends Resource<T>> extends KindRules<T> {
     /// The objects of a namespace, or of all for "", in the order of their keys.
     List<T> compute(String namespace);
+
+    /// One object, as this user is to see it.
+    default Optional<T> compute(ObjectKey key, User user) {
+      return compute(key.namespace()).stream()
+          .filter(object -> object.key().equals(key))
+          .findFirst();
+    }
+  }
+
+  /// For a kind that is another view of stored objects: a write takes the usual path up to the
+  /// commit, and these stand in for the store. None that writes is called in a dry run.
+  interface Forwarded<T extends Resource<T>> extends KindRules<T> {
+    /// The object that a write would change.
+    Optional<T> current(ObjectKey key);
+
+    /// Returns the object as it is afterwards; nothing if its name is taken or it lost a race.
+    Optional<T> store(T object, @Nullable T old);
+
+    void remove(T object);
   }
 }

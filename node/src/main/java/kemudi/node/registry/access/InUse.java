@@ -12,6 +12,7 @@ import kemudi.model.api.batch.CronJob;
 import kemudi.model.api.batch.Job;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.ReplicationController;
+import kemudi.model.api.openshift.image.ImageStream;
 import kemudi.model.client.ApiException;
 import kemudi.model.client.Client;
 import kemudi.model.client.Query;
@@ -60,7 +61,15 @@ public record InUse(Set<String> tags, Set<Digest> digests) {
         }
       }
     }
+    client.list(ImageStream.TYPE, Query.ALL).items().forEach(found::addAskedFor);
     return found;
+  }
+
+  /// A tag that a stream's spec asks for would only be fetched again.
+  private void addAskedFor(ImageStream stream) {
+    stream.spec().tags().stream()
+        .filter(tag -> tag.from() != null)
+        .forEach(tag -> tags.add(stream.key() + ":" + tag.name()));
   }
 
   private void gather(Json value) {

@@ -3,6 +3,7 @@ package kemudi.node.registry.api;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -22,7 +23,9 @@ import kemudi.node.registry.oci.Manifest;
 import kemudi.node.registry.oci.RegistryError;
 import kemudi.node.registry.oci.RegistryError.Code;
 import kemudi.node.registry.oci.RepositoryName;
+import kemudi.node.registry.store.Collected;
 import kemudi.node.registry.store.ImageStore;
+import kemudi.node.registry.store.Repository;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,6 +48,7 @@ public final class DistributionApi {
 
   private final Housekeeping housekeeping;
   private final Access access;
+  private final Consumer<RepositoryName> onChange;
   private final BlobEndpoints blobs;
   private final UploadEndpoints uploads;
   private final ManifestEndpoints manifests;
@@ -58,6 +62,7 @@ public final class DistributionApi {
       Consumer<RepositoryName> onChange) {
     this.housekeeping = housekeeping;
     this.access = access;
+    this.onChange = onChange;
     this.blobs = new BlobEndpoints(store, access);
     this.uploads = new UploadEndpoints(store, access);
     this.manifests = new ManifestEndpoints(store, access, onChange);
@@ -158,8 +163,11 @@ public final class DistributionApi {
     }
     access.requireAdministrator(request.caller());
     boolean untagged = request.parameter("untagged").equals("true");
-    request.reply(
-        (untagged ? housekeeping.collectUntagged(spared(request)) : housekeeping.collect()).json());
+    List<Repository> before = access.repositories();
+    Collected collected =
+        untagged ? housekeeping.collectUntagged(spared(request)) : housekeeping.collect();
+    before.forEach(repository -> onChange.accept(repository.name()));
+    request.reply(collected.json());
   }
 
   private static Set<Digest> spared(Request request) throws IOException {

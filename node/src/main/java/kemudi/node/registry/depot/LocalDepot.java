@@ -2,7 +2,11 @@ package kemudi.node.registry.depot;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
 import kemudi.model.api.authentication.UserInfo;
 import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.core.Namespace;
@@ -14,6 +18,7 @@ import kemudi.model.control.WorkQueue;
 import kemudi.model.host.Layout;
 import kemudi.model.http.Exchange;
 import kemudi.model.lifecycle.Component;
+import kemudi.model.lifecycle.Stopped;
 import kemudi.model.lifecycle.Timers;
 import kemudi.model.settings.Setting;
 import kemudi.model.settings.Settings;
@@ -26,7 +31,9 @@ import kemudi.node.registry.api.Visit;
 import kemudi.node.registry.oci.RegistryError;
 import kemudi.node.registry.oci.RepositoryName;
 import kemudi.node.registry.store.DiskStore;
+import kemudi.node.registry.store.ImageStore;
 import kemudi.node.registry.store.Limits;
+import kemudi.node.registry.store.Repository;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +44,7 @@ public final class LocalDepot implements Depot, Component {
   private static final Duration AFTER_PUSH = Duration.ofSeconds(10);
 
   private enum Chore {
+    ANNOUNCE,
     ORPHANS,
     GARBAGE
   }
@@ -48,7 +56,8 @@ public final class LocalDepot implements Depot, Component {
   private final Housekeeping housekeeping;
   private final DistributionApi api;
   private final WorkQueue<Chore> chores;
-  private volatile boolean open;
+  private final List<Consumer<RepositoryName>> listeners = new CopyOnWriteArrayList<>();
+  private final CountDownLatch opened = new CountDownLatch(1);
 
   /// The client must be allowed to review tokens and access, and to read all workloads.
   public LocalDepot(Layout layout, Client client, Timers timers) {
@@ -57,7 +66,7 @@ public final class LocalDepot implements Depot, Component {
     this.store = new DiskStore(layout.data().resolve("registry"), Limits.DEFAULT, timers);
     this.access = new Access(store, client, timers);
     this.housekeeping = new Housekeeping(store, client, this::keepLast);
-    this.api = new DistributionApi(store, access, housekeeping, _ -> changed());
+    this.api = new DistributionApi(store, access, housekeeping, this::changed);
     this.chores = new WorkQueue<>("image depot", timers);
   }
 
@@ -79,13 +88,44 @@ public final class LocalDepot implements Depot, Component {
             });
     informers.start();
     informers.awaitSynced();
-    open = true;
+    opened.countDown();
+    chores.add(Chore.ANNOUNCE);
     chores.addAfter(Chore.GARBAGE, COLLECT_EVERY);
     chores.serve(1, this::perform);
   }
 
   private int keepLast() {
     return Settings.current(settings).get(Setting.REGISTRY_KEEP_LAST);
+  }
+
+  /// Has the listener hear of each repository at the start, and of each whose manifests may have
+  /// changed. It must not block.
+  public void onChange(Consumer<RepositoryName> listener) {
+    listeners.add(listener);
+  }
+
+  /// The images themselves, once the depot has started.
+  public ImageStore store() {
+    try {
+      opened.await();
+    } catch (InterruptedException e) {
+      throw new Stopped(e);
+    }
+    return store;
+  }
+
+  public Access access() {
+    return access;
+  }
+
+  /// Hears of a change to a repository's manifests.
+  public void changed(RepositoryName name) {
+    announce(name);
+    changed();
+  }
+
+  private void announce(RepositoryName name) {
+    listeners.forEach(listener -> listener.accept(name));
   }
 
   private void changed() {
@@ -97,12 +137,15 @@ public final class LocalDepot implements Depot, Component {
   private Next perform(Chore chore) {
     try {
       // Looking at a repository is what removes one whose namespace is gone.
-      access.repositories();
+      List<Repository> before = access.repositories();
       if (chore == Chore.GARBAGE) {
         long freed = housekeeping.collect().freedBytes();
         if (freed > 0) {
           LOG.info("the registry freed {} bytes", freed);
         }
+      }
+      if (chore != Chore.ORPHANS) {
+        before.forEach(repository -> announce(repository.name()));
       }
     } catch (IOException | RegistryError e) {
       LOG.warn("the registry could not collect its garbage: {}", e.toString());
@@ -120,7 +163,7 @@ public final class LocalDepot implements Depot, Component {
   public void serveAtApi(Exchange exchange, UserInfo user) throws IOException {
     Optional<Visit> relayed =
         Visit.relayedIn(exchange).filter(_ -> user.groups().contains("system:nodes"));
-    if (!open) {
+    if (opened.getCount() > 0) {
       DistributionApi.refuse(
           exchange, RegistryError.Code.UNAVAILABLE.because("the server is starting: try again"));
     } else if (relayed.isPresent()) {

@@ -1,0 +1,35 @@
+package kemudi.server;
+
+import java.util.ArrayList;
+import java.util.List;
+import kemudi.model.api.apps.DaemonSet;
+import kemudi.model.api.apps.Deployment;
+import kemudi.model.api.apps.StatefulSet;
+import kemudi.model.api.batch.CronJob;
+import kemudi.model.image.Repositories;
+import kemudi.model.lifecycle.Component;
+import kemudi.server.auth.Authorizer;
+import kemudi.server.context.ServerContext;
+import kemudi.server.controllers.images.AnnotationTriggers;
+import kemudi.server.controllers.images.StreamFollower;
+import kemudi.server.controllers.images.TagImporter;
+import kemudi.server.kinds.images.ImageKinds;
+import kemudi.server.rules.KindRules;
+
+/// The kinds and controllers of images, projects, templates and DeploymentConfigs.
+record OpenShiftParts(Repositories repositories, Authorizer authorizer) {
+  List<KindRules<?>> kinds(ServerContext context) {
+    List<KindRules<?>> kinds = new ArrayList<>(ImageKinds.all(context, repositories, authorizer));
+    return kinds;
+  }
+
+  List<Component> controllers(ServerContext context) {
+    return List.of(
+        new StreamFollower(context, repositories),
+        new TagImporter(context, repositories),
+        new AnnotationTriggers<>(context, Deployment.TYPE),
+        new AnnotationTriggers<>(context, StatefulSet.TYPE),
+        new AnnotationTriggers<>(context, DaemonSet.TYPE),
+        new AnnotationTriggers<>(context, CronJob.TYPE));
+  }
+}
