@@ -50,6 +50,7 @@ import kemudi.server.store.SqliteStore;
 import kemudi.server.store.Store;
 import kemudi.server.streams.NodeAgents;
 import kemudi.server.streams.Streams;
+import kemudi.server.traffic.Traffic;
 import kemudi.server.webhook.WebhookCaller;
 import org.jspecify.annotations.Nullable;
 
@@ -177,6 +178,7 @@ public final class ControlPlane implements Component {
     parts.start(new CustomKinds(context, kinds, webhooks));
     DefaultRoles.ensure(context.client());
     Supplier<String> address = () -> this.address + ":" + port;
+    Traffic traffic = parts.own(new Traffic(context.config().layout().logs(), context.timers()));
     List<Route> routes =
         List.of(
             parts.start(aggregator),
@@ -184,11 +186,12 @@ public final class ControlPlane implements Component {
             new DiscoveryRoute(kinds, aggregator::groups, address),
             access.openIdRoute(address),
             new OpenApiRoute(new OpenApi(kinds::all, aggregator::openApiDocuments)),
-            new HealthRoute());
+            new HealthRoute(List.of(new HealthRoute.Check("store", store::barrier))));
     ApiHandler handler =
         new ApiHandler(
             api,
             access.authenticator(),
+            traffic,
             Stream.concat(routes.stream(), otherRoutes.stream()).toList());
     ApiPort opened =
         parts.start(

@@ -17,19 +17,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import kemudi.model.net.IpAddress;
 import org.jspecify.annotations.Nullable;
 
 /// One request and its reply, for one thread.
 public final class Exchange {
-  /// How long a client may take to send, or to accept, the next piece of a body.
+  /// How long a client may take to send, or to accept, the next piece of a body, and to send all of
+  /// one that is read whole.
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   private final HttpServerRequest request;
   private final HttpServerResponse response;
   private final IncomingBytes body;
   private final CompletableFuture<Boolean> gone = new CompletableFuture<>();
+  private final Map<String, String> notes = new ConcurrentHashMap<>();
   private @Nullable OutputStream stream;
 
   /// Runs on the event loop, so that no byte of the body is missed.
@@ -104,8 +107,19 @@ public final class Exchange {
     if (length > limit) {
       return Optional.empty();
     }
+    body.endWithin(PATIENCE);
     byte[] bytes = body().readNBytes(length < 0 ? limit + 1 : (int) length);
     return bytes.length > limit ? Optional.empty() : Optional.of(bytes);
+  }
+
+  /// What the handlers of this request want its log entry to say.
+  public Map<String, String> notes() {
+    return notes;
+  }
+
+  /// The reply's status, or 0 while there has been none.
+  public int status() {
+    return hasReplied() || response.getStatusCode() == 101 ? response.getStatusCode() : 0;
   }
 
   /// Adds a header to the reply.

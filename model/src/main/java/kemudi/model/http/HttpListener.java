@@ -46,9 +46,21 @@ public final class HttpListener implements Component {
   private final HttpServer server;
   private final Handler handler;
   private final Threads threads;
+  private final Connections connections;
+  private Consumer<HttpConnection> greeter = _ -> {};
 
   /// Takes a name for messages, such as "the API", and options from [#plain] or [#secure].
   public HttpListener(String name, Vertx vertx, HttpServerOptions options, Handler handler) {
+    this(name, vertx, options, handler, Connections.Limits.USUAL);
+  }
+
+  HttpListener(
+      String name,
+      Vertx vertx,
+      HttpServerOptions options,
+      Handler handler,
+      Connections.Limits limits) {
+    this.connections = new Connections(vertx, limits);
     this.name = name;
     this.options = options;
     this.server = vertx.createHttpServer(options);
@@ -90,7 +102,7 @@ public final class HttpListener implements Component {
 
   /// Before the start: runs an action for each new connection, on its event loop.
   public void onConnection(Consumer<HttpConnection> action) {
-    server.connectionHandler(action::accept);
+    greeter = action;
   }
 
   /// Has a [#secure] listener show another certificate to new connections.
@@ -117,6 +129,11 @@ public final class HttpListener implements Component {
   @Override
   public void start() {
     server
+        .connectionHandler(
+            connection -> {
+              greeter.accept(connection);
+              connections.opened(connection);
+            })
         .requestHandler(this::accept)
         .exceptionHandler(failure -> LOG.debug("a connection to {} failed", name, failure));
     try {
@@ -140,6 +157,7 @@ public final class HttpListener implements Component {
 
   private void accept(HttpServerRequest request) {
     Exchange exchange = new Exchange(request);
+    connections.began(request.connection());
     threads.start(
         () -> {
           try {
@@ -149,6 +167,7 @@ public final class HttpListener implements Component {
             LOG.debug("{} {} was cut short", exchange.method(), exchange.path(), e);
           } finally {
             exchange.release();
+            connections.ended(request.connection(), exchange.status() == 101);
           }
         });
   }

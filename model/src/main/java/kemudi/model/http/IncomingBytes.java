@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ public final class IncomingBytes extends InputStream {
   private final Duration patience;
   private final Runnable abandon;
   private final Deque<Buffer> chunks = new ArrayDeque<>();
+  private OptionalLong lastMoment = OptionalLong.empty();
   private int offset;
   private int held;
   private boolean paused;
@@ -37,6 +39,11 @@ public final class IncomingBytes extends InputStream {
     IncomingBytes bytes = new IncomingBytes(source, patience, abandon);
     source.handler(bytes::receive).endHandler(_ -> bytes.end(null)).exceptionHandler(bytes::end);
     return bytes;
+  }
+
+  /// Makes reads fail that would wait beyond this time from now, however the bytes trickle.
+  synchronized void endWithin(Duration limit) {
+    lastMoment = OptionalLong.of(System.nanoTime() + limit.toNanos());
   }
 
   private void receive(Buffer chunk) {
@@ -96,11 +103,14 @@ public final class IncomingBytes extends InputStream {
   }
 
   private synchronized int take(byte[] into, int at, int length) throws IOException {
-    long deadline = System.nanoTime() + patience.toNanos();
+    long deadline = lastMoment.orElseGet(() -> System.nanoTime() + patience.toNanos());
     while (chunks.isEmpty() && !ended) {
       long left = deadline - System.nanoTime();
       if (left <= 0) {
-        throw new IOException("nothing arrived for " + patience.toSeconds() + " s");
+        throw new IOException(
+            lastMoment.isPresent()
+                ? "the body came too slowly"
+                : "nothing arrived for " + patience.toSeconds() + " s");
       }
       try {
         TimeUnit.NANOSECONDS.timedWait(this, left);

@@ -126,7 +126,14 @@ public final class Api {
   private void admitConnection(Request request, JsonObject options) {
     Call call = request.call();
     Call bare = Call.of(Verb.CREATE, call.type(), call.key()).withSubresource(call.subresource());
-    write(new Request(bare, request.user(), request.agent(), List.of(), request.warnings()))
+    write(
+            new Request(
+                bare,
+                request.user(),
+                request.agent(),
+                List.of(),
+                request.warnings(),
+                request.notes()))
         .admitConnection(options);
   }
 

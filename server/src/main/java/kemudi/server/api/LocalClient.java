@@ -45,7 +45,7 @@ record LocalClient(Api api, User user, String agent) implements Client {
 
   private Request authorized(Call call) {
     api.authorize(user, Accesses.of(call));
-    return new Request(call, user, agent, List.of(), _ -> {});
+    return new Request(call, user, agent, List.of(), _ -> {}, (_, _) -> {});
   }
 
   /// Those who mirror metadata here do it to hold little, and none of them reads `managedFields`.

@@ -1,6 +1,7 @@
 package kemudi.server.api;
 
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import kemudi.model.client.ApiException;
 import kemudi.model.client.Call;
@@ -13,8 +14,14 @@ import kemudi.server.auth.User;
 /// @param agent the client's name, which is the field manager unless the call names one
 /// @param duplicates the paths of keys that the body's text gave twice
 /// @param warnings hears what the reply should carry as `Warning` headers
+/// @param notes hears what the audit log should say of it, by key
 public record Request(
-    Call call, User user, String agent, List<String> duplicates, Consumer<String> warnings) {
+    Call call,
+    User user,
+    String agent,
+    List<String> duplicates,
+    Consumer<String> warnings,
+    BiConsumer<String, String> notes) {
   /// A parameter of the call, or "".
   public String parameter(String name) {
     return call.parameters().getOrDefault(name, "");

@@ -76,6 +76,11 @@ final class Write implements WriteContext {
   }
 
   @Override
+  public void audit(String key, String value) {
+    request.notes().accept(key, value);
+  }
+
+  @Override
   public boolean isClaimed(String claim) {
     return store.isClaimed(claim);
   }

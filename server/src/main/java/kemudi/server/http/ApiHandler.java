@@ -1,14 +1,20 @@
 package kemudi.server.http;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import kemudi.model.client.ApiException;
 import kemudi.model.http.Exchange;
 import kemudi.model.http.HttpListener;
 import kemudi.model.lifecycle.Stopped;
 import kemudi.server.api.Api;
+import kemudi.server.auth.Access;
 import kemudi.server.auth.Authenticator;
 import kemudi.server.auth.User;
+import kemudi.server.traffic.Lane;
+import kemudi.server.traffic.RequestCounts;
+import kemudi.server.traffic.Traffic;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,35 +25,73 @@ public final class ApiHandler implements HttpListener.Handler {
 
   private final Api api;
   private final Authenticator authenticator;
+  private final Traffic traffic;
   private final List<Route> routes;
 
-  public ApiHandler(Api api, Authenticator authenticator, List<Route> routes) {
+  public ApiHandler(Api api, Authenticator authenticator, Traffic traffic, List<Route> routes) {
     this.api = api;
     this.authenticator = authenticator;
+    this.traffic = traffic;
     this.routes = routes;
   }
 
   @Override
   public void handle(Exchange exchange) throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    User user = User.ANONYMOUS;
+    Access access = new Access.ToPath("", "");
     try {
-      User user = authenticator.authenticate(exchange);
       Target target = Target.of(exchange);
-      api.authorize(user, target.access(exchange));
-      target.sessionAccess(exchange).ifPresent(access -> api.authorize(user, access));
-      for (Route route : routes) {
-        if (route.answer(exchange, target, user)) {
-          return;
-        }
+      access = target.access(exchange);
+      user = authenticator.authenticate(exchange);
+      api.authorize(user, access);
+      Optional<Access> session = target.sessionAccess(exchange);
+      if (session.isPresent()) {
+        api.authorize(user, session.get());
       }
-      throw ApiException.noSuchPath();
+      try (var _ =
+          traffic.throttle().enter(Lane.of(user, access), user, exchange.remoteAddress())) {
+        traffic.audit().begun(exchange, user, access);
+        route(exchange, target, user);
+      }
     } catch (ApiException e) {
       refuse(exchange, e);
     } catch (Stopped e) {
       throw e;
     } catch (RuntimeException e) {
-      LOG.error("{} {} failed", exchange.method(), exchange.path(), e);
+      LOG.error("{} failed", access, e); // not the path, which for a build's webhook holds a secret
       refuse(exchange, ApiException.internal(e + "; the server's log has more"));
+    } finally {
+      traffic.audit().ended(exchange, user, access);
+      traffic
+          .counts()
+          .add(
+              sort(access, exchange.status()),
+              exchange.status(),
+              Duration.ofNanos(System.nanoTime() - start));
     }
+  }
+
+  private void route(Exchange exchange, Target target, User user)
+      throws IOException, InterruptedException {
+    for (Route route : routes) {
+      if (route.answer(exchange, target, user)) {
+        return;
+      }
+    }
+    throw ApiException.noSuchPath();
+  }
+
+  private RequestCounts.Sort sort(Access access, int status) {
+    if (!(access instanceof Access.ToResource to)) {
+      return new RequestCounts.Sort("", "", "", "");
+    }
+    String apiVersion = to.group().isEmpty() ? to.version() : to.group() + "/" + to.version();
+    return api.kinds().find(apiVersion, to.resource()).isEmpty()
+        ? new RequestCounts.Sort(to.verb(), "", "", "")
+        // Only a subresource that exists gives a success.
+        : new RequestCounts.Sort(
+            to.verb(), to.group(), to.resource(), status < 300 ? to.subresource() : "");
   }
 
   private static void refuse(Exchange exchange, ApiException refusal) throws IOException {

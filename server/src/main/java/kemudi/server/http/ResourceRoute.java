@@ -11,10 +11,12 @@ import kemudi.model.client.ApiException;
 import kemudi.model.client.Call;
 import kemudi.model.client.Verb;
 import kemudi.model.http.Exchange;
+import kemudi.model.json.JsonObject;
 import kemudi.server.api.Api;
 import kemudi.server.api.Request;
 import kemudi.server.auth.User;
 import kemudi.server.rules.KindRules;
+import kemudi.server.traffic.AuditLog;
 
 /// Serves every kind's URLs.
 public final class ResourceRoute implements Route {
@@ -42,7 +44,8 @@ public final class ResourceRoute implements Route {
     Call bare = target.call().orElseThrow();
     Consumer<String> warnings = warnings(exchange);
     String agent = exchange.header("User-Agent");
-    if (api.connect(new Request(bare, user, agent, List.of(), warnings), exchange)) {
+    if (api.connect(
+        new Request(bare, user, agent, List.of(), warnings, exchange.notes()::put), exchange)) {
       return true;
     }
     KindRules<?> bodyRules = api.bodyRules(bare);
@@ -68,7 +71,13 @@ public final class ResourceRoute implements Route {
             body.json(),
             body.patchType(),
             false);
-    Request request = new Request(call, user, agent, body.duplicates(), warnings);
+    Request request =
+        new Request(call, user, agent, body.duplicates(), warnings, exchange.notes()::put);
+    if (call.verb() == Verb.CREATE
+        && call.key().name().isEmpty()
+        && body.json() instanceof JsonObject object) {
+      exchange.notes().put(AuditLog.NAME, object.object("metadata").string("name"));
+    }
     Presenter presenter = new Presenter(form, bodyRules, request, clock);
     if (call.verb() == Verb.WATCH) {
       WatchStream.serve(api.watch(request), presenter, exchange);

@@ -15,6 +15,9 @@ public interface WriteContext {
   /// Adds a `Warning` header to the reply.
   void warn(String message);
 
+  /// Adds an annotation to the request's line in the audit log.
+  void audit(String key, String value);
+
   /// Whether any object, the one being updated included, holds this claim.
   boolean isClaimed(String claim);
 }

@@ -94,6 +94,16 @@ public final class PodSecurity implements Admission {
 
   private static void advise(NamespacePolicy policy, Pod pod, AdmissionRequest request) {
     policy
+        .audit()
+        .complaint(pod.annotations(), pod.spec())
+        .ifPresent(
+            complaint ->
+                request
+                    .context()
+                    .audit(
+                        "pod-security.kubernetes.io/audit-violations",
+                        "would violate PodSecurity " + complaint));
+    policy
         .warn()
         .complaint(pod.annotations(), pod.spec())
         .ifPresent(complaint -> request.context().warn("would violate PodSecurity " + complaint));

@@ -139,6 +139,11 @@ public final class ValidatingPolicies implements Admission {
       List<String> actions = binding.spec().validationActions();
       try {
         for (Objection objection : objections(policy, paramType, binding, invocation)) {
+          if (actions.contains("Audit")) {
+            request
+                .context()
+                .audit("validation.policy.admission.k8s.io/" + binding.name(), objection.message());
+          }
           if (actions.contains("Deny")) {
             refusals.add(refusal(bound, objection, request));
           } else if (actions.contains("Warn")) {

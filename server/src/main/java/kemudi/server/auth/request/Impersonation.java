@@ -20,6 +20,7 @@ import kemudi.server.auth.AccountNames;
 import kemudi.server.auth.Authenticator;
 import kemudi.server.auth.Authorizer;
 import kemudi.server.auth.User;
+import kemudi.server.traffic.AuditLog;
 
 /// Lets a caller act as someone else, if it may `impersonate` each name, group and attribute that
 /// it asks for.
@@ -43,6 +44,7 @@ public final class Impersonation implements Authenticator {
     if (asked.isEmpty()) {
       return caller;
     }
+    exchange.notes().put(AuditLog.IMPERSONATOR, caller.name());
     User wanted = wanted(asked);
     if (wanted.name().isEmpty()) {
       throw ApiException.badRequest(

@@ -94,14 +94,6 @@ final class PolicyBindingRules implements KindRules<ValidatingAdmissionPolicyBin
   }
 
   @Override
-  public List<String> warnings(ValidatingAdmissionPolicyBinding binding) {
-    return binding.spec().validationActions().equals(List.of("Audit"))
-        ? List.of(
-            "spec.validationActions: this cluster keeps no audit log, so Audit alone has no effect; add Warn to see failures")
-        : List.of();
-  }
-
-  @Override
   public List<Column<ValidatingAdmissionPolicyBinding>> columns() {
     return List.of(
         Column.objectName(),

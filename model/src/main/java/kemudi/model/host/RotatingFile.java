@@ -1,4 +1,4 @@
-package kemudi.app.log;
+package kemudi.model.host;
 
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -6,8 +6,10 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 
-/// Appends to a file, and moves it to `NAME.1` when it is full. It turns over between lines only.
+/// Appends to a file that only its owner can read, and moves it to `NAME.1` when it is full. It
+/// turns over between lines only.
 public final class RotatingFile extends OutputStream {
   private static final int OLD_FILES = 3;
 
@@ -23,7 +25,7 @@ public final class RotatingFile extends OutputStream {
   public RotatingFile(Path file, long limit) throws IOException {
     this.file = file;
     this.limit = limit;
-    this.out = new FileOutputStream(file.toFile(), true);
+    this.out = open(file);
     this.size = Files.size(file);
   }
 
@@ -51,10 +53,16 @@ public final class RotatingFile extends OutputStream {
         Files.move(aged(age - 1), aged(age), StandardCopyOption.REPLACE_EXISTING);
       }
     }
-    FileOutputStream fresh = new FileOutputStream(file.toFile(), true);
+    FileOutputStream fresh = open(file);
     out.close();
     out = fresh;
     size = 0;
+  }
+
+  private static FileOutputStream open(Path file) throws IOException {
+    FileOutputStream opened = new FileOutputStream(file.toFile(), true);
+    Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
+    return opened;
   }
 
   private Path aged(int age) {

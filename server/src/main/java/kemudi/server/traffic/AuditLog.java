@@ -1,0 +1,161 @@
+package kemudi.server.traffic;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import kemudi.model.host.RotatingFile;
+import kemudi.model.http.Exchange;
+import kemudi.model.json.JsonArray;
+import kemudi.model.json.JsonObject;
+import kemudi.server.auth.Access;
+import kemudi.server.auth.User;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/// Who changed what, who ran what in a pod, and who was refused: one `audit.k8s.io/v1` Event a
+/// line. It holds no body, query or header, since any of them may hold a secret.
+public final class AuditLog implements AutoCloseable {
+  /// The note on an [Exchange] that names whoever acts as the request's user.
+  public static final String IMPERSONATOR = "impersonator";
+
+  /// The note that names an object whose name is not in the URL.
+  public static final String NAME = "name";
+
+  private static final Logger LOG = LoggerFactory.getLogger(AuditLog.class);
+  private static final long FILE_BYTES = 20 << 20;
+  private static final int LONGEST_TEXT = 512;
+  private static final Set<String> READS = Set.of("get", "list", "watch", "head", "options");
+  private static final Set<String> SESSIONS = Set.of("attach", "exec", "portforward");
+
+  /// These would fill the log, and wear an idle machine's disk, without telling anything.
+  private static final Set<String> ROUTINE =
+      Set.of(
+          "events",
+          "leases",
+          "localsubjectaccessreviews",
+          "selfsubjectaccessreviews",
+          "selfsubjectreviews",
+          "selfsubjectrulesreviews",
+          "subjectaccessreviews",
+          "tokenreviews");
+
+  private final Path folder;
+  private final InstantSource clock;
+  private final Map<String, RotatingFile> files = new HashMap<>();
+  private boolean failing;
+
+  public AuditLog(Path folder, InstantSource clock) {
+    this.folder = folder;
+    this.clock = clock;
+  }
+
+  /// A session may last for hours, so it is also recorded as it begins.
+  public void begun(Exchange exchange, User user, Access access) {
+    if (isSession(access)) {
+      write(user, event(exchange, user, access).with("stage", "RequestReceived"));
+    }
+  }
+
+  public void ended(Exchange exchange, User user, Access access) {
+    int status = exchange.status();
+    if (status == 401
+        || status == 403
+        || isSession(access)
+        || (status != 429 && isChange(user, access))) {
+      write(
+          user,
+          event(exchange, user, access)
+              .with("stage", "ResponseComplete")
+              .with("responseStatus", JsonObject.EMPTY.with("code", status)));
+    }
+  }
+
+  private static boolean isSession(Access access) {
+    return access instanceof Access.ToResource to && SESSIONS.contains(to.subresource());
+  }
+
+  private static boolean isChange(User user, Access access) {
+    return access instanceof Access.ToResource to
+        && !READS.contains(to.verb())
+        && !ROUTINE.contains(to.resource())
+        && !(to.subresource().equals("status") && user.groups().contains("system:nodes"));
+  }
+
+  private JsonObject event(Exchange exchange, User user, Access access) {
+    Map<String, String> notes = new TreeMap<>(exchange.notes());
+    String impersonator = notes.remove(IMPERSONATOR);
+    String name = requireNonNullElse(notes.remove(NAME), "");
+    JsonObject event =
+        JsonObject.of("apiVersion", "audit.k8s.io/v1")
+            .with("kind", "Event")
+            .with("level", "Metadata")
+            .with("stageTimestamp", clock.instant().truncatedTo(ChronoUnit.MICROS).toString())
+            .with("verb", cut(access.verb()))
+            .with("sourceIPs", JsonArray.ofStrings(List.of(exchange.remoteAddress().toString())))
+            .with("userAgent", cut(exchange.header("User-Agent")))
+            .with(impersonator == null ? "user" : "impersonatedUser", user.info().json());
+    if (impersonator != null) {
+      event = event.with("user", JsonObject.of("username", impersonator));
+    }
+    for (var note : notes.entrySet()) {
+      event = event.edit("annotations", all -> all.with(note.getKey(), note.getValue()));
+    }
+    return switch (access) {
+      case Access.ToPath to -> event.with("requestURI", cut(to.path()));
+      case Access.ToResource to ->
+          event.with("objectRef", reference(to, to.name().isEmpty() ? name : to.name()));
+    };
+  }
+
+  private static JsonObject reference(Access.ToResource to, String name) {
+    return JsonObject.of("apiGroup", cut(to.group()))
+        .with("resource", cut(to.resource()))
+        .with("subresource", cut(to.subresource()))
+        .with("namespace", cut(to.namespace()))
+        .with("name", cut(name));
+  }
+
+  private static String cut(String text) {
+    return text.substring(0, Math.min(text.length(), LONGEST_TEXT));
+  }
+
+  /// Strangers have a file of their own, so that they cannot push the rest out of the log. A full
+  /// disk costs lines, not requests.
+  private synchronized void write(User user, JsonObject event) {
+    String name =
+        user.equals(User.ANONYMOUS) && !event.has("impersonatedUser")
+            ? "audit-strangers.log"
+            : "audit.log";
+    try {
+      RotatingFile file = files.get(name);
+      if (file == null) {
+        file = new RotatingFile(Files.createDirectories(folder).resolve(name), FILE_BYTES);
+        files.put(name, file);
+      }
+      file.write((event + "\n").getBytes(UTF_8));
+      failing = false;
+    } catch (IOException e) {
+      if (!failing) {
+        LOG.error("cannot write to {}: {}", folder.resolve(name), e.toString());
+      }
+      failing = true;
+    }
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    for (RotatingFile file : files.values()) {
+      file.close();
+    }
+  }
+}
