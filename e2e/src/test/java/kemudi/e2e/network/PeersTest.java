@@ -22,7 +22,6 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /// router. Host 2 has Docker's firewall, mended as `join` advised.
 @ExtendWith(Clusters.class)
 class PeersTest {
-  private static final String IMAGE = "example.test/busybox:1";
 
   @AutoClose private static Testnet testnet;
   private static Shop shop;
@@ -42,34 +41,13 @@ class PeersTest {
     joined.output();
     FirewallTest.follow(joined, withDocker);
     cluster.join(testnet.host(3));
-    importImage(cluster);
-    shop = new Shop(cluster.kubectl().inNewNamespace(), IMAGE);
+    shop = Shop.in(cluster);
     pods =
         Stream.of(1, 2, 3)
             .map(number -> shop.pod(testnet.host(number), "web" + number, "web"))
             .toList();
     address = shop.service("web", "type: NodePort, ports: [{port: 80, targetPort: http}]");
     nodePort = ":" + shop.nodePort("web");
-  }
-
-  /// Straight into each runtime, so that these tests do not depend on the registry's own paths.
-  private static void importImage(Cluster cluster) {
-    String archive =
-        cluster
-            .server()
-            .sh("crane pull $1 /run/image.tar; base64 /run/image.tar", Cluster.BUSYBOX)
-            .output();
-    String script =
-        """
-        export CONTAINERD_ADDRESS=$(find /run/kemudi -maxdepth 2 -name containerd.sock) CONTAINERD_NAMESPACE=k8s.io
-        base64 -d | ctr images import -
-        ctr images tag $0 $1""";
-    for (int number = 1; number <= 3; number++) {
-      testnet
-          .host(number)
-          .runWithInput(archive, "bash", "-ec", script, Cluster.BUSYBOX, IMAGE)
-          .output();
-    }
   }
 
   @BeforeEach
@@ -210,8 +188,12 @@ class PeersTest {
           .pollInterval(Duration.ofSeconds(1))
           .atMost(Duration.ofSeconds(30))
           .untilAsserted(PeersTest::assertAllPodsAnswer);
-      // A query may first go to the other node whose daemon is away.
-      pods.forEach(pod -> eventually(() -> assertThat(quickLookUp(pod)).contains(address)));
+      // Many, because none may go to the other node whose daemon is away.
+      for (Place pod : pods) {
+        String lookUps =
+            "for _ in $(seq 12); do timeout 2 busybox nslookup -type=a $0 10.96.0.10; done";
+        assertThat(pod.run("sh", "-ec", lookUps, shop.nameOf("web")).output()).contains(address);
+      }
     } finally {
       paused.run("kill", "-CONT", pid).output();
       stopped.kemudi("up").output();

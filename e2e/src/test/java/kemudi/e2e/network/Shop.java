@@ -8,9 +8,9 @@ import kemudi.e2e.harness.Host;
 import kemudi.e2e.harness.Kubectl;
 
 /// One namespace, and the pods and Services that network tests put in it.
-record Shop(Kubectl kubectl, String image) {
+record Shop(Kubectl kubectl) {
   static Shop in(Cluster cluster) {
-    return new Shop(cluster.kubectl().inNewNamespace(), Cluster.BUSYBOX);
+    return new Shop(cluster.kubectl().inNewNamespace());
   }
 
   /// Starts a pod that serves its own name on port 8080, and its client's address at
@@ -36,7 +36,7 @@ record Shop(Kubectl kubectl, String image) {
               printf '#!/bin/sh\\necho; echo $REMOTE_ADDR' >cgi-bin/client; chmod +x cgi-bin/client
               exec httpd -f -p 0.0.0.0:8080
         """
-            .formatted(name, app, host.name(), image, String.join(",", morePorts)));
+            .formatted(name, app, host.name(), Cluster.BUSYBOX, String.join(",", morePorts)));
     kubectl.run("wait", "--for=condition=Ready", "pod/" + name, "--timeout=60s");
     Place pod = Place.ofPod(host, kubectl.field("pod/" + name, "{.status.podIP}"));
     eventually(() -> assertThat(pod.get("localhost:8080")).isEqualTo(name));

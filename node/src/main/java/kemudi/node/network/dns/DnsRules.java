@@ -7,6 +7,7 @@ import kemudi.model.net.IpAddress;
 import kemudi.model.net.Ports;
 import kemudi.node.network.nft.Item.Lookup;
 import kemudi.node.network.nft.Ruleset;
+import kemudi.node.network.peers.Member;
 
 /// The rules that lead Service `kube-system/kube-dns` to a daemon that is there to answer.
 public final class DnsRules {
@@ -15,9 +16,9 @@ public final class DnsRules {
   /// Matches if a socket is bound to the packet's very destination.
   private static final String LISTENING = "socket wildcard 0 ";
 
-  /// Has its one element while the daemon runs. A paused daemon keeps its socket, but stops sending
-  /// the probes that renew this. It starts full, or after each repair of the table queries would go
-  /// to peers until the next probe.
+  /// Has 0.0.0.0 while this daemon runs, and a peer's address while that one's does. A paused
+  /// daemon keeps its socket, but stops sending the probes that renew this. It starts full, or
+  /// after each repair of the table queries would go to peers until the next probe.
   private static final Lookup AWAKE =
       Lookup.set(
           "dns-awake", "type ipv4_addr; flags dynamic,timeout; elements = { 0.0.0.0 timeout 3s }");
@@ -29,9 +30,9 @@ public final class DnsRules {
   /// The rules of one node.
   ///
   /// @param nodes every node's address, this one's too
-  /// @param standIns the nodes that answer this one's pods while its daemon is away
+  /// @param standIns the nodes that may answer this one's pods while its daemon is away
   public static Ruleset of(
-      ClusterNetwork network, IpAddress self, List<IpAddress> nodes, List<IpAddress> standIns) {
+      ClusterNetwork network, IpAddress self, List<IpAddress> nodes, List<Member> standIns) {
     Ruleset.Builder rules = new Ruleset.Builder();
     String toService = "ip daddr " + network.dnsAddress() + " " + TRANSPORTS + "th dport 53 ";
     rules.hook(
@@ -67,18 +68,19 @@ public final class DnsRules {
               + " update @dns-awake { "
               + AWAKE_KEY
               + " timeout 3s }");
+      rules.hook(
+          "dns-peer-probes",
+          "filter hook input priority 0",
+          "icmp type echo-request ip saddr " + network.pods() + " goto dns-peer-awake");
+      rules.chain("dns-peer-awake", standIns.stream().map(DnsRules::noteProbes).toList());
     }
-    List<IpAddress> servers = standIns.isEmpty() ? List.of(self) : standIns;
-    for (int i = 0; i < servers.size(); i++) {
-      int left = servers.size() - i;
+    // Any peer that is awake, by lot; the second pass is for when the lot fell on none that is.
+    for (int i = 0; i < standIns.size() - 1; i++) {
       choice.add(
-          TRANSPORTS
-              + (left == 1 ? "" : "numgen random mod " + left + " == 0 ")
-              + "dnat to "
-              + servers.get(i)
-              + ":"
-              + Ports.DNS);
+          handOver(standIns.get(i), "numgen random mod " + (standIns.size() - i) + " == 0 "));
     }
+    standIns.reversed().forEach(peer -> choice.add(handOver(peer, "")));
+    choice.add(TRANSPORTS + "dnat to " + self + ":" + Ports.DNS);
     rules.chain("dns-choose", choice);
 
     // With nobody listening a query is dropped, not refused, so that the client tries again. It is
@@ -95,5 +97,30 @@ public final class DnsRules {
             LISTENING + "accept",
             "drop"));
     return rules.build();
+  }
+
+  /// The kernel notes who probes it, so it knows who is awake while no daemon is here to tell it.
+  private static String noteProbes(Member peer) {
+    return "ip saddr "
+        + Ruleset.anyOf(peer.probeSources())
+        + " update @dns-awake { "
+        + awakeKey(peer)
+        + " timeout 3s }";
+  }
+
+  private static String handOver(Member peer, String lot) {
+    return awakeKey(peer)
+        + " @dns-awake "
+        + TRANSPORTS
+        + lot
+        + "dnat to "
+        + peer.address()
+        + ":"
+        + Ports.DNS;
+  }
+
+  /// A constant, in the only form that nft takes as a key.
+  private static String awakeKey(Member peer) {
+    return AWAKE_KEY + " | " + peer.address();
   }
 }

@@ -1,6 +1,7 @@
 package kemudi.node.network.peers;
 
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import kemudi.model.api.core.Node;
 import kemudi.model.net.Cidr;
@@ -27,6 +28,11 @@ public record Member(String name, IpAddress address, Cidr share) {
   public static Optional<Cidr> shareOf(Node node, Cidr pods) {
     return Cidr.tryParse(node.spec().podCIDR())
         .filter(share -> share.prefix() >= pods.prefix() && pods.contains(share.network()));
+  }
+
+  /// The addresses that its daemon's probes come from.
+  public List<IpAddress> probeSources() {
+    return List.of(tunnelEnd(), directEnd());
   }
 
   IpAddress tunnelEnd() {

@@ -2,6 +2,7 @@ package kemudi.node.network.peers;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -158,8 +159,7 @@ public final class Paths implements AutoCloseable {
         others,
         where(Reach::direct).map(Member::address).sorted().toList(),
         where(reach -> reach.heard() && !reach.isLost(patience))
-            .map(Member::address)
-            .sorted()
+            .sorted(Comparator.comparing(Member::address))
             .toList(),
         where(reach -> reach.isLost(patience))
             .map(Member::name)

@@ -8,12 +8,12 @@ import kemudi.model.net.IpAddress;
 ///
 /// @param addresses of every other node
 /// @param neighbours of those that are reached with no tunnel
-/// @param answering of those that answer probes
+/// @param answering those that answer probes
 /// @param lost the names of those that have stopped answering
 public record PeerView(
     List<IpAddress> addresses,
     List<IpAddress> neighbours,
-    List<IpAddress> answering,
+    List<Member> answering,
     Set<String> lost) {
   public static final PeerView ALONE = new PeerView(List.of(), List.of(), List.of(), Set.of());
 }
