@@ -8,7 +8,9 @@ import kemudi.e2e.harness.Cluster;
 import kemudi.e2e.harness.Clusters;
 import kemudi.e2e.harness.Host;
 import kemudi.e2e.harness.Kubectl;
+import kemudi.e2e.harness.Run;
 import kemudi.e2e.harness.Testnet;
+import kemudi.e2e.harness.Trio;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -20,22 +22,47 @@ class MovingMachinesTest {
   private static final String SECOND_CARD =
       "ip link add n0 type veth peer name n1; ip link set n1 up; ip link set n0 up; ip addr add 10.0.2.15/24 dev n0; ip route replace default dev n0";
 
+  /// As it was written for Kubernetes 1.2, with no selector.
+  private static final String HELLO =
+      """
+      apiVersion: extensions/v1beta1
+      kind: Deployment
+      metadata: {name: hello}
+      spec:
+        replicas: 4
+        template:
+          metadata: {labels: {app: hello}}
+          spec:
+            containers:
+            - name: hello
+              image: kubernetes-master:5000/hello-node:v1
+              command: [sh, -c, "hostname >/tmp/index.html; echo serving; exec httpd -f -p 8080 -h /tmp"]
+              ports: [{containerPort: 8080}]
+      ---
+      apiVersion: v1
+      kind: Service
+      metadata: {name: hello}
+      spec:
+        type: NodePort
+        selector: {app: hello}
+        ports: [{port: 8080}]
+      """;
+
   @Test
-  void aNodePortAnswersEverywhereWithTwoCardsAndAfterAddressesChange(Testnet net) {
-    Host server = net.host(1);
-    Host worker = net.host(2);
-    List.of(server, worker).forEach(host -> host.sh(SECOND_CARD).output());
-    Cluster cluster = Cluster.start(net, "--node-name", "kubernetes-master");
-    Kubectl kubectl = cluster.kubectl();
-    cluster.join(worker);
+  void aNodePortAnswersEverywhereWithTwoCardsAndAfterAddressesChange(
+      @Testnet.Size(3) Testnet three) {
+    Host server = three.host(1);
+    Host worker = three.host(2);
+    List<Host> nodes = List.of(server, worker, three.host(3));
+    nodes.forEach(host -> host.sh(SECOND_CARD).output());
+    server.run("hostname", "kubernetes-master").output();
+    Kubectl kubectl = Trio.start(three).kubectl();
     eventually(() -> assertAddresses(kubectl, "10.10.0.1", "10.10.0.2"));
 
-    worker.write(
-        Host.HOME + "/.docker/config.json", server.read(Host.HOME + "/.docker/config.json"));
-    List.of(server, worker).forEach(host -> host.pushBusybox("localhost:5000/hello-node:v1"));
-    kubectl.apply(
-        Cluster.webApp("hello", 4)
-            .replace(Cluster.BUSYBOX, "kubernetes-master:5000/hello-node:v1"));
+    server.crane("copy", Cluster.BUSYBOX, "localhost:5000/hello-node:v1").output();
+    Run applied = kubectl.attemptWithInput(HELLO, "apply", "-f", "-");
+    applied.output();
+    assertThat(applied.err()).contains("Warning", "extensions/v1beta1", "apps/v1");
     kubectl.awaitRollout("deployment/hello");
     String port = kubectl.field("service/hello", "{.spec.ports[0].nodePort}");
     List<String> pods = List.of(kubectl.field("pods", "{.items[*].metadata.name}").split(" ", -1));
@@ -47,8 +74,9 @@ class MovingMachinesTest {
             "-o",
             "jsonpath={.items[0].metadata.name}");
     assertThat(kubectl.run("logs", onWorker)).isEqualTo("serving");
-    for (Host node : List.of(server, worker)) {
-      assertAllAnswer(net.outside(), node.address(), port, pods);
+    assertThat(pods).hasSize(4);
+    for (Host node : nodes) {
+      assertAllAnswer(three.outside(), node.address(), port, pods);
       assertAllAnswer(server, node.address(), port, pods);
       assertAllAnswer(node, "localhost", port, pods);
     }
@@ -60,7 +88,7 @@ class MovingMachinesTest {
     eventually(
         () -> assertThat(worker.kemudi("status").output()).contains("https://10.10.0.11:6443"));
     eventually(() -> assertThat(kubectl.run("logs", onWorker)).isEqualTo("serving"));
-    assertAllAnswer(net.outside(), "10.10.0.12", port, pods);
+    assertAllAnswer(three.outside(), "10.10.0.12", port, pods);
 
     server.kemudi("stop").output();
     worker.kemudi("stop").output();
@@ -106,7 +134,7 @@ class MovingMachinesTest {
 
   private static void assertAddresses(Kubectl kubectl, String server, String worker) {
     assertThat(kubectl.field("nodes", "{.items[*].status.addresses[0].address}"))
-        .isEqualTo(worker + " " + server);
+        .isEqualTo(worker + " 10.10.0.3 " + server);
     assertThat(kubectl.field("endpointslice/kubernetes", "{.endpoints[0].addresses[0]}"))
         .isEqualTo(server);
   }

@@ -107,7 +107,7 @@ class RegistryOnEveryNodeTest {
   }
 
   @Test
-  void theirOwnRegistryBehindStaticPodsWorksAndOutlastsTheServer(Testnet testnet) {
+  void theirOwnRegistryBehindStaticPodsWorksUnderAnyCniAndOutlastsTheServer(Testnet testnet) {
     Cluster cluster = Cluster.start(testnet);
     Host server = cluster.server();
     Host worker = cluster.join(testnet.host(2));
@@ -118,18 +118,7 @@ class RegistryOnEveryNodeTest {
     system.apply(OWN_REGISTRY);
     nodes.forEach(node -> node.write(MANIFEST, PROXY));
 
-    for (Host node : nodes) {
-      eventually(
-          () ->
-              assertThat(system.field("pod/kube-registry-proxy-" + node.name(), "{.status}"))
-                  .contains("\"phase\":\"Running\""));
-      eventually(() -> assertThat(node.fetch("localhost:5000/v2/_catalog")).isEqualTo("their own"));
-      assertThat(node.run("ss", "-ltn").output()).contains(":5000 ");
-      eventually(
-          () ->
-              assertThat(cluster.outside().fetch(node.address() + ":30500/v2/_catalog"))
-                  .isEqualTo("their own"));
-    }
+    assertTheirsAnswers(cluster, nodes);
     system.run("exec", "kube-registry-proxy-" + worker.name(), "--", "true");
     assertThat(server.kemudi("image", "ls").output()).contains(Cluster.BUSYBOX);
 
@@ -170,5 +159,78 @@ class RegistryOnEveryNodeTest {
             assertThat(system.run("get", "pods"))
                 .contains("late-host2")
                 .doesNotContain("proxy-host2"));
+
+    moveToBridges(cluster, nodes);
+    nodes.forEach(node -> node.write(MANIFEST, PROXY.replace("name: proxy", "name: bridged")));
+    system.run("delete", "pods", "--selector=app=kube-registry", "--now");
+    eventually(
+        () ->
+            assertThat(
+                    system.run(
+                        "get",
+                        "pod",
+                        "kube-registry-proxy-host1",
+                        "kube-registry-proxy-host2",
+                        "-o",
+                        "jsonpath={.items[*].status.podIP}"))
+                .matches("10.244.101.\\d+ 10.244.102.\\d+"));
+    assertTheirsAnswers(cluster, nodes);
+    String registry = system.run("get", "pods", "--selector=app=kube-registry", "-o", "name");
+    assertThat(system.field(registry, "{.status.podIP}")).matches("10.244.10[12].\\d+");
+    assertThat(system.exec(registry, "wget", "-qO-", "kube-registry:5000/v2/_catalog").output())
+        .as("a pod's own Service")
+        .isEqualTo("their own");
+  }
+
+  /// A pod network made by hand: a bridge on each node, routes between them, and no `portmap`.
+  private static void moveToBridges(Cluster cluster, List<Host> nodes) {
+    for (Host node : nodes) {
+      node.write(
+          "/etc/cni/net.d/10-theirs.conflist",
+          """
+          {"cniVersion": "0.4.0", "name": "theirs", "plugins": [{"type": "bridge", "isDefaultGateway": true, "hairpinMode": true,
+            "ipam": {"type": "host-local", "subnet": "%s"}}]}
+          """
+              .formatted(bridgeRange(node)));
+      nodes.stream()
+          .filter(peer -> !peer.equals(node))
+          .forEach(
+              peer ->
+                  node.run("ip", "route", "add", bridgeRange(peer), "via", peer.address())
+                      .output());
+    }
+    cluster.server().kemudi("config", "set", "pod-network", "other").output();
+    for (Host node : nodes) {
+      eventually(
+          () ->
+              assertThat(node.run("ls", "/run/kemudi/cni/net.d").output())
+                  .isEqualTo("10-theirs.conflist"));
+    }
+  }
+
+  private static String bridgeRange(Host node) {
+    return "10.244.10" + node.number() + ".0/24";
+  }
+
+  private static void assertTheirsAnswers(Cluster cluster, List<Host> nodes) {
+    Kubectl system = cluster.kubectl().in("kube-system");
+    for (Host node : nodes) {
+      eventually(
+          () ->
+              assertThat(system.field("pod/kube-registry-proxy-" + node.name(), "{.status}"))
+                  .contains("\"phase\":\"Running\""));
+      for (String way : List.of("localhost:5000", "kube-registry.kube-system.svc:5000")) {
+        eventually(
+            () -> assertThat(node.fetch(way + "/v2/_catalog")).as(way).isEqualTo("their own"));
+      }
+      assertThat(node.run("ss", "-ltn").output()).contains(":5000 ");
+      for (String port : List.of(":5000", ":30500")) {
+        eventually(
+            () ->
+                assertThat(cluster.outside().fetch(node.address() + port + "/v2/_catalog"))
+                    .as(node.name() + port)
+                    .isEqualTo("their own"));
+      }
+    }
   }
 }

@@ -58,7 +58,8 @@ public final class Clusters
     org.junit.jupiter.api.Assumptions.assumeTrue(
         OTHER_CLUSTER.isEmpty(), "it needs hosts of its own, and E2E_KUBECONFIG is set");
     if (type == Testnet.class) {
-      return hosts(context.getStore(OURS), Hosts.OWN, 2);
+      int size = parameter.findAnnotation(Testnet.Size.class).map(Testnet.Size::value).orElse(2);
+      return hosts(context.getStore(OURS), Hosts.OWN, size);
     }
     if (type == Trio.class) {
       Testnet hosts = hosts(shared(context), Hosts.SHARED_TRIO, 4);

@@ -3,6 +3,8 @@ package kemudi.e2e.harness;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -16,6 +18,12 @@ public final class Testnet implements AutoCloseable {
   private final Thread onExit = new Thread(this::down);
   private final int size;
   private final boolean routed;
+
+  /// On a test's parameter: how many hosts it gets, if not two.
+  @Retention(RetentionPolicy.RUNTIME)
+  public @interface Size {
+    int value();
+  }
 
   /// Makes hosts 1 to `size`, and host 0, which is their switch.
   public Testnet(int size) {
