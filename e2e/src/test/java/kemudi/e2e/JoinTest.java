@@ -4,6 +4,7 @@ import static kemudi.e2e.harness.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import kemudi.e2e.harness.Checkout;
+import kemudi.e2e.harness.Cluster;
 import kemudi.e2e.harness.Clusters;
 import kemudi.e2e.harness.Host;
 import kemudi.e2e.harness.Kubectl;
@@ -12,11 +13,12 @@ import kemudi.e2e.harness.Trio;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/// `token`, `join` and `config` on the shared cluster of three, with its spare host as the
-/// newcomer.
+/// `token` and `join` on the shared cluster of three, with its spare host as the newcomer.
 @ExtendWith(Clusters.class)
 class JoinTest {
   private static final String READY = "{.status.conditions[?(@.type=='Ready')].status}";
+  private static final String LOCALNET = "/proc/sys/net/ipv4/conf/all/route_localnet";
+  private static final String STATIC_POD = "/etc/kubernetes/manifests/early.yaml";
 
   @Test
   void workersAreReadyAtTheirAddresses(Trio trio) {
@@ -33,7 +35,7 @@ class JoinTest {
   }
 
   @Test
-  void aJoinThatFailsSaysWhyAndChangesNothing(Trio trio) {
+  void aJoinThatFailsSaysWhyAndChangesNothing(Trio trio, Cluster another) {
     Host spare = trio.cluster().testnet().host(4);
     String snapshot =
         "ls -A /etc /run /var/lib /var/log; ip -br link; ip route; nft list ruleset; cat /etc/hosts; pgrep -x 'java|containerd' || true";
@@ -43,6 +45,11 @@ class JoinTest {
     String uid = trio.kubectl().field("node/host2", "{.metadata.uid}");
 
     assertThat(spare.kemudi("join", token.substring(0, 60)).error()).contains("token is damaged");
+    // Each testnet has the same addresses, so that token leads to this server too.
+    assertThat(spare.kemudi("join", another.token()).error())
+        .contains("of another cluster", "10.10.0.1:6443");
+    assertThat(joinWithReadOnly(spare, "/proc/sys/net/ipv4/ip_forward", token).error())
+        .contains("net.ipv4.ip_forward=1");
     assertThat(spare.kemudi("join", token, "--node-name", "host2").error())
         .contains("host2 is taken", "--node-name");
     assertThat(
@@ -78,12 +85,17 @@ class JoinTest {
   }
 
   @Test
-  void aNodeJoinsDespiteProxyVariablesIsRemovedAndJoinsAgain(Trio trio) {
+  void anAwkwardMachineJoinsServesIsRemovedAndJoinsAgain(Trio trio) {
     Host spare = trio.cluster().testnet().host(4);
-    Kubectl kubectl = trio.kubectl();
+    Kubectl kubectl = trio.kubectl().inNewNamespace();
     String token = trio.cluster().token();
     String node = "node/box.example.com";
     spare.run("hostname", "Box.Example.COM").output();
+    spare.sh("mount --bind -o ro $1 $1", LOCALNET).output();
+    spare.write(
+        STATIC_POD,
+        "---\n{apiVersion: v1, kind: Pod, metadata: {name: early, namespace: %s}, spec: {terminationGracePeriodSeconds: 1, containers: [{name: a, image: '%s', command: [sleep, '1000']}]}}"
+            .formatted(kubectl.namespace(), Cluster.BUSYBOX));
     try {
       spare
           .run(
@@ -96,6 +108,16 @@ class JoinTest {
           .output();
       assertThat(kubectl.field(node, READY)).isEqualTo("True");
 
+      kubectl.apply(Cluster.webApp("web", 1));
+      String port = kubectl.field("service/web", "{.spec.ports[0].nodePort}");
+      eventually(() -> assertThat(spare.fetch("localhost:" + port)).startsWith("web-"));
+      eventually(
+          () ->
+              assertThat(kubectl.field("pod/early-box.example.com", "{.status.phase}"))
+                  .isEqualTo("Running"));
+      kubectl.run("delete", "deployment,service", "web");
+      spare.run("rm", STATIC_POD).output();
+
       kubectl.run("delete", node);
       assertThat(spare.kemudi("status").error()).contains("has been removed");
       assertThat(kubectl.attempt("get", node).error()).contains("not found");
@@ -106,6 +128,7 @@ class JoinTest {
       assertThat(spare.run("nft", "list", "ruleset").output()).isEmpty();
       assertThat(spare.kemudi("up").output()).contains("as a worker");
     } finally {
+      spare.sh("rm -f $1; umount $2", STATIC_POD, LOCALNET).output();
       spare.kemudi("reset", "--yes").output();
       spare.run("hostname", spare.name()).output();
       kubectl.run("delete", node, "--ignore-not-found");
@@ -113,45 +136,14 @@ class JoinTest {
     assertThat(spare.exists("/var/lib/kemudi")).isFalse();
   }
 
-  @Test
-  void theNodePortRangeChangesLiveAndSparesOtherPrograms(Trio trio) {
-    Kubectl kubectl = trio.kubectl().inNewNamespace();
-    Host server = trio.server();
-    Host worker = trio.workers().getLast();
-    String range = "service-node-port-range";
-    worker.start("sh", "-c", "echo $$ >/run/httpd.pid; exec busybox httpd -f -p 8881");
+  /// Joins with a sysctl that is 0 and cannot be changed, as in some containers.
+  private static Run joinWithReadOnly(Host host, String sysctl, String token) {
+    String was = host.read(sysctl);
+    host.sh("echo 0 >$1; mount --bind -o ro $1 $1", sysctl).output();
     try {
-      assertThat(expose(kubectl, "dashboard", 8880).error())
-          .contains("not in the valid range", "kemudi config set " + range);
-      assertThat(server.kemudi("config", "set", range, "9-1").error())
-          .contains("Cannot set " + range);
-      server.kemudi("config", "set", range, "8880-8882").output();
-      assertThat(worker.kemudi("config", "get", range).output()).isEqualTo("8880-8882");
-      expose(kubectl, "dashboard", 8880).output();
-
-      eventually(
-          () ->
-              assertThat(kubectl.field("node/host3", "{.metadata.annotations}")).contains("8881="));
-      assertThat(expose(kubectl, "clash", 8881).error()).contains("busybox (pid ", "node host3");
-      expose(kubectl, "any", 0).output();
-      assertThat(kubectl.field("service/any", "{.spec.ports[0].nodePort}")).isEqualTo("8882");
-      assertThat(expose(kubectl, "more", 0).error()).contains("range is full");
-
-      assertThat(server.kemudi("config", "set", range, "8882-8882").output())
-          .containsPattern("/dashboard +8880")
-          .doesNotContain("/any");
-      assertThat(kubectl.field("service/dashboard", "{.spec.ports[0].nodePort}")).isEqualTo("8880");
-      assertThat(server.kemudi("config", "list", "-o", "json").output())
-          .contains("\"value\":\"8882-8882\"");
+      return host.kemudi("join", token);
     } finally {
-      server.kemudi("config", "set", range, "30000-32767").output();
-      worker.sh("kill $(cat /run/httpd.pid)").output();
-      kubectl.run("delete", "namespace", kubectl.namespace(), "--wait=false");
+      host.sh("umount $1; echo $2 >$1", sysctl, was).output();
     }
-  }
-
-  private static Run expose(Kubectl kubectl, String name, int nodePort) {
-    return kubectl.attempt(
-        "create", "service", "nodeport", name, "--tcp=80", "--node-port=" + nodePort);
   }
 }

@@ -93,5 +93,9 @@ class OutsideRegistriesTest {
     assertPull(kubectl, "localhost:5000/theirs:1", ran);
     server.kemudi("stop").output();
     server.kemudi("up").output();
+
+    serve(world, 5000, "");
+    eventually(() -> world.fetch("localhost:5000/v2/"));
+    cluster.join(world);
   }
 }

@@ -48,7 +48,15 @@ class PreflightTest {
   void aPortInUse(Testnet net) {
     Host host = net.host(1);
     host.run("busybox", "httpd", "-p", "127.0.0.1:5000", "-h", "/run").output();
-    assertRefused(host, host.kemudi("up"), "Port 5000", "the registry", "busybox (pid ");
+    assertRefused(
+        host, host.kemudi("up"), "Port 5000", "the registry", "busybox (pid ", "registry: other");
+
+    host.write("/run/config.yaml", "settings: {registry: other}");
+    host.kemudi("up", "--config", "/run/config.yaml").output();
+    assertThat(host.kemudi("config", "get", "registry").output()).isEqualTo("other");
+    assertThat(host.exists(Host.HOME + "/.docker/config.json"))
+        .as("a login for their registry")
+        .isFalse();
   }
 
   @Test

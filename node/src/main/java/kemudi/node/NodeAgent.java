@@ -30,6 +30,7 @@ import kemudi.node.agent.ServerCalls;
 import kemudi.node.context.Needs;
 import kemudi.node.context.NodeContext;
 import kemudi.node.network.NodeNetwork;
+import kemudi.node.network.kernel.Forwarding;
 import kemudi.node.pods.Pods;
 import kemudi.node.pods.Surroundings;
 import kemudi.node.pods.config.Allowances;
@@ -102,6 +103,7 @@ public final class NodeAgent implements Component {
   /// Throws a [Problem] if this machine's kernel cannot run pods. It changes nothing.
   public static void checkKernel() {
     Cgroups.ofThisMachine().check();
+    Forwarding.of(Layout.SYSTEM).check();
   }
 
   /// Launches our own containerd and returns at once, so that it starts while the API server does.

@@ -5,6 +5,7 @@ import java.util.function.Supplier;
 import kemudi.model.api.authorization.LocalSubjectAccessReview;
 import kemudi.model.api.authorization.SelfSubjectAccessReview;
 import kemudi.model.api.authorization.SubjectAccessReview;
+import kemudi.model.api.core.Node;
 import kemudi.model.api.rbac.ClusterRole;
 import kemudi.model.api.rbac.ClusterRoleBinding;
 import kemudi.model.api.rbac.Role;
@@ -63,7 +64,10 @@ final class AccessControl {
 
   Authenticator authenticator() {
     return new Impersonation(
-        new CurrentMembers(new Credentials(tokens, context.timers()), context.client()),
+        new CurrentMembers(
+            new Credentials(tokens, context.timers()),
+            context.client(),
+            context.informers().of(Node.TYPE)),
         authorizer());
   }
 

@@ -21,10 +21,12 @@ import kemudi.app.machine.Preflight;
 import kemudi.app.machine.Request;
 import kemudi.model.http.EventLoops;
 import kemudi.model.join.JoinToken;
+import kemudi.model.join.Prospect;
 import kemudi.model.json.JsonObject;
 import kemudi.model.lifecycle.Problem;
-import kemudi.model.net.ClusterNetwork;
 import kemudi.model.net.IpAddress;
+import kemudi.model.net.Ports;
+import kemudi.node.context.Needs;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -98,13 +100,20 @@ final class JoinCommand implements Action {
     try (EventLoops loops = new EventLoops();
         Joining joining = new Joining(loops.vertx(), parsed, InstantSource.system())) {
       Optional<Membership> resumed = known.isPresent() ? joining.resume(machine) : Optional.empty();
+      // Once a machine is set up, a pod or the user's own registry may rightly hold that port.
+      boolean registry = known.isEmpty();
       if (resumed.isEmpty()) {
-        ClusterNetwork network = joining.trial(machine);
+        Prospect prospect = joining.trial(machine);
+        registry &= prospect.registry();
         machine =
             MachinePlanner.joined(
-                machine, request, network, known.isPresent() ? List.of() : HostNetwork.routes());
+                machine,
+                request,
+                prospect.network(),
+                known.isPresent() ? List.of() : HostNetwork.routes());
       }
-      starter.check(machine, Preflight.needs(machine), yes);
+      Needs needs = Preflight.needs(machine);
+      starter.check(machine, registry ? needs : needs.withoutPort(Ports.REGISTRY), yes);
       try (var _ = daemon.takeTurn(terminal::progress)) {
         if (!files.find().equals(known)) {
           throw new Problem(

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import kemudi.app.daemon.Daemon;
 import kemudi.app.daemon.DaemonProcess;
 import kemudi.app.daemon.Question;
@@ -22,7 +24,9 @@ import kemudi.model.json.JsonObject;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.net.IpAddress;
 import kemudi.model.net.Ports;
+import kemudi.model.settings.Provider;
 import kemudi.model.settings.Setting;
+import kemudi.model.settings.Settings;
 import kemudi.node.context.Needs;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -46,7 +50,8 @@ import picocli.CommandLine.Option;
       "  labels: {disk: ssd}",
       "  taints: [\"dedicated=db:NoSchedule\"]",
       "  reserved: {cpu: 500m, memory: 1Gi}",
-      "  runtimeSocket: /run/crio/crio.sock"
+      "  runtimeSocket: /run/crio/crio.sock",
+      "  settings: {registry: other}   # any of `kemudi config list`"
     })
 final class UpCommand implements Action {
   enum Store {
@@ -130,7 +135,8 @@ final class UpCommand implements Action {
     Preflight.requireRoot("up");
     Machine planned = files.plan(request);
     DaemonProcess daemon = new DaemonProcess(planned.layout());
-    check(planned, daemon);
+    Map<String, String> settings = settings(request.config());
+    check(planned, daemon, new Settings(settings));
     Machine machine;
     Optional<Daemon> here = Optional.empty();
     try (var _ = daemon.takeTurn(terminal::progress)) {
@@ -142,17 +148,26 @@ final class UpCommand implements Action {
       } else {
         new Starter(daemon, terminal).ensureRunning(changed);
       }
-      if (publicAddress != null) {
-        ask(daemon, here, Question.SET, Setting.PUBLIC_ADDRESS.name() + "=" + publicAddress);
+      for (Map.Entry<String, String> setting : settings.entrySet()) {
+        ask(daemon, here, Question.SET, setting.getKey() + "=" + setting.getValue());
       }
       JsonObject ready = ask(daemon, here, Question.READY, "");
       if (machine.role().isServer()) {
-        finish(machine, ready);
+        String registry = ask(daemon, here, Question.SETTINGS, "").string(Setting.REGISTRY.name());
+        finish(machine, ready, Setting.REGISTRY.parser().apply(registry));
       } else {
         finishWorker(machine, ready);
       }
     }
     here.ifPresent(Daemon::serveUntilSignal);
+  }
+
+  private Map<String, String> settings(Config given) {
+    Map<String, String> settings = new TreeMap<>(given.settings());
+    if (publicAddress != null) {
+      settings.put(Setting.PUBLIC_ADDRESS.name(), publicAddress);
+    }
+    return settings;
   }
 
   private JsonObject ask(
@@ -192,7 +207,7 @@ final class UpCommand implements Action {
   }
 
   /// Everything that can be known to fail, and last the one check that may change the machine.
-  private void check(Machine machine, DaemonProcess daemon) throws IOException {
+  private void check(Machine machine, DaemonProcess daemon, Settings settings) throws IOException {
     if (!machine.role().isServer() && (demo || publicAddress != null)) {
       throw new Problem(
           "not-a-server",
@@ -213,9 +228,10 @@ final class UpCommand implements Action {
     }
     Needs needs = demo ? Preflight.needs(machine).and(Demo.needs()) : Preflight.needs(machine);
     // Once a machine is set up, a pod or the user's own registry may rightly hold that port.
-    boolean setUp = files.find().isPresent();
+    boolean registry =
+        files.find().isEmpty() && settings.get(Setting.REGISTRY) == Provider.BUILT_IN;
     new Starter(daemon, terminal)
-        .check(machine, setUp ? needs.withoutPort(Ports.REGISTRY) : needs, yes);
+        .check(machine, registry ? needs : needs.withoutPort(Ports.REGISTRY), yes);
   }
 
   private void finishWorker(Machine machine, JsonObject ready) {
@@ -229,7 +245,7 @@ final class UpCommand implements Action {
     }
   }
 
-  private void finish(Machine machine, JsonObject ready) throws IOException {
+  private void finish(Machine machine, JsonObject ready, Provider registry) throws IOException {
     String token = ready.string("token");
     Path adminFile = Kubeconfig.adminFile(machine.layout());
     // Loopback, so that the caller's login outlives a change of the machine's address.
@@ -238,7 +254,9 @@ final class UpCommand implements Action {
             IpAddress.LOOPBACK.toString(), Ports.API, Kubeconfig.read(adminFile).identity());
     Optional<Home> home = noLogin ? Optional.empty() : Home.ofCaller(System.getenv());
     if (home.isPresent()) {
-      new Logins(machine.layout(), terminal::note).add(home.get(), local, token);
+      // Someone else's registry must not be sent the administrator's token.
+      new Logins(machine.layout(), terminal::note)
+          .add(home.get(), local, registry == Provider.BUILT_IN ? token : "");
     }
     terminal.print(
         machine.name()

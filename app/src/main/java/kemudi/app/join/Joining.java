@@ -10,8 +10,8 @@ import kemudi.app.machine.Machine;
 import kemudi.model.join.Application;
 import kemudi.model.join.Grant;
 import kemudi.model.join.JoinToken;
+import kemudi.model.join.Prospect;
 import kemudi.model.lifecycle.Problem;
-import kemudi.model.net.ClusterNetwork;
 import kemudi.model.net.IpAddress;
 import kemudi.model.pki.Pem;
 
@@ -28,10 +28,10 @@ public final class Joining implements AutoCloseable {
     this.door = ServerDoor.find(vertx, token.hosts(), token.port(), token.authorityHash(), clock);
   }
 
-  /// Throws whatever refusal a new node would get, and returns the cluster's ranges.
-  public ClusterNetwork trial(Machine machine) {
+  /// Throws whatever refusal a new node would get.
+  public Prospect trial(Machine machine) {
     door.requireSameTime();
-    return door.trial(application(machine)).network();
+    return door.trial(application(machine));
   }
 
   /// Claims the node's name.

@@ -25,6 +25,7 @@ import kemudi.model.join.Application;
 import kemudi.model.join.Grant;
 import kemudi.model.join.Greeting;
 import kemudi.model.join.JoinToken;
+import kemudi.model.join.Prospect;
 import kemudi.model.join.Renewal;
 import kemudi.model.json.JsonObject;
 import kemudi.model.json.JsonReader;
@@ -196,8 +197,8 @@ public final class ServerDoor implements AutoCloseable {
     call(http, host, port, Greeting.PATH, null);
   }
 
-  public Grant trial(Application application) {
-    return Grant.of(call(http, host, port, Application.TRIAL_PATH, application.json()));
+  public Prospect trial(Application application) {
+    return Prospect.of(call(http, host, port, Application.TRIAL_PATH, application.json()));
   }
 
   public Grant apply(Application application) {

@@ -31,6 +31,7 @@ import kemudi.model.json.YamlReader;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.net.Cidr;
 import kemudi.model.net.ClusterNetwork;
+import kemudi.model.settings.Setting;
 import kemudi.model.value.NameRule;
 import kemudi.model.value.Quantity;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +47,8 @@ public final class ConfigFile {
           "labels",
           "taints",
           "reserved",
-          "runtimeSocket");
+          "runtimeSocket",
+          "settings");
   private static final List<String> RESOURCES = List.of("cpu", "memory", "ephemeral-storage");
   private static final Pattern TAINT =
       Pattern.compile("([^=:]+)(?:=([^=:]*))?:(NoSchedule|PreferNoSchedule|NoExecute)");
@@ -135,7 +137,8 @@ public final class ConfigFile {
                 map("labels", json.get("labels"), ConfigFile::label),
                 taints(json.get("taints")),
                 map("reserved", json.get("reserved"), ConfigFile::reservation),
-                value("runtimeSocket", json.get("runtimeSocket"), ConfigFile::socket)));
+                value("runtimeSocket", json.get("runtimeSocket"), ConfigFile::socket)),
+            map("settings", json.get("settings"), ConfigFile::setting));
     if (!faults.isEmpty()) {
       throw new MalformedException(String.join("; ", faults));
     }
@@ -240,6 +243,15 @@ public final class ConfigFile {
   private static String label(String key, String value) {
     checked(NameRule.QUALIFIED_NAME, key);
     return checked(NameRule.LABEL_VALUE, value);
+  }
+
+  private static String setting(String name, String text) {
+    var _ =
+        Setting.named(name)
+            .orElseThrow(() -> new IllegalArgumentException("there is no such cluster setting"))
+            .parser()
+            .apply(text);
+    return text;
   }
 
   private static Quantity reservation(String resource, String text) {

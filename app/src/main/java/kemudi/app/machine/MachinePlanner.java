@@ -51,6 +51,7 @@ public final class MachinePlanner {
 
   /// A machine that is about to join. Its ranges stand in until [#joined] has the cluster's.
   static Machine worker(Request request, Layout layout, String hostName) {
+    refuseSettings(Role.WORKER, request.config());
     return new Machine(
         Role.WORKER,
         nodeName(request.name().orElse(hostName.toLowerCase(Locale.ROOT))),
@@ -107,6 +108,7 @@ public final class MachinePlanner {
     NodeChoices asked = config.node();
     NodeChoices had = known.node();
     refuseNodeChoices(known.role(), asked);
+    refuseSettings(known.role(), config);
     if (request.noNode()) {
       keep("role", known.role(), Role.SERVER_WITHOUT_NODE);
     }
@@ -164,6 +166,15 @@ public final class MachinePlanner {
           "bad-config",
           "With --no-node there is no node for labels, taints, reserved or runtimeSocket to apply to",
           "Take them out of the config file.");
+    }
+  }
+
+  private static void refuseSettings(Role role, Config config) {
+    if (!role.isServer() && !config.settings().isEmpty()) {
+      throw new Problem(
+          "bad-config",
+          "The config file has settings, which are the whole cluster's, and a worker cannot set them",
+          "Take them out of the file, and use `kemudi config set` on a server.");
     }
   }
 

@@ -72,7 +72,10 @@ public final class Preflight {
                 + port.purpose()
                 + " needs, is in use by "
                 + holder.get(),
-            "Stop that program or move it to another port, then try again.");
+            "Stop that program or move it to another port, then try again."
+                + (port.number() == Ports.REGISTRY
+                    ? " To do without the built-in registry, give `up --config` a file with `settings: {registry: other}`, or on a running cluster `kemudi config set registry other`."
+                    : ""));
       }
     }
   }

@@ -1,28 +1,39 @@
 package kemudi.app.training;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import kemudi.app.cli.Kemudi;
 import kemudi.app.cli.Terminal;
 import kemudi.app.daemon.Parts;
 import kemudi.app.daemon.Question;
 import kemudi.app.daemon.ServerParts;
+import kemudi.app.join.Joining;
 import kemudi.app.login.Home;
 import kemudi.app.login.Kubeconfig;
 import kemudi.app.login.Logins;
 import kemudi.app.machine.Config;
+import kemudi.app.machine.HostNetwork;
 import kemudi.app.machine.Machine;
 import kemudi.app.machine.MachineFiles;
+import kemudi.app.machine.NodeChoices;
 import kemudi.app.machine.Preflight;
 import kemudi.app.machine.Request;
+import kemudi.app.machine.Role;
 import kemudi.model.host.Layout;
 import kemudi.model.host.Program;
 import kemudi.model.host.SafeFiles;
+import kemudi.model.http.EventLoops;
+import kemudi.model.join.JoinToken;
+import kemudi.model.net.ClusterNetwork;
 import kemudi.model.net.IpAddress;
 import kemudi.node.context.Needs;
 
@@ -68,9 +79,37 @@ public final class TrainingRun {
       Kubeconfig admin = Kubeconfig.read(Kubeconfig.adminFile(layout));
       new Logins(layout, _ -> {}).add(new Home(layout.run()), admin, "token");
       TypicalRequests.send(admin);
+      tryJoining(parts, layout);
       parts.answer(Question.STATUS, "", _ -> {});
     }
     loadOwnClasses();
+  }
+
+  /// Only the trial, so that the server gets no worker to call on.
+  private static void tryJoining(Parts server, Layout layout) {
+    JoinToken token =
+        JoinToken.parse(server.answer(Question.TOKEN, "PT1M", _ -> {}).string("token"));
+    Machine worker =
+        new Machine(
+            Role.WORKER,
+            "worker",
+            layout,
+            ClusterNetwork.DEFAULT,
+            Stream.iterate(IpAddress.parse("198.51.100.1"), each -> each.plus(1))
+                .filter(each -> !HostNetwork.addresses().contains(each))
+                .findFirst(),
+            NodeChoices.NONE);
+    JoinToken local =
+        new JoinToken(
+            List.of(IpAddress.LOOPBACK.toString()),
+            token.port(),
+            token.authorityHash(),
+            token.secret(),
+            token.expiry());
+    try (EventLoops loops = new EventLoops();
+        Joining joining = new Joining(loops.vertx(), local, InstantSource.system())) {
+      joining.trial(worker);
+    }
   }
 
   /// A node cannot run here, as it would change the machine. Its classes can still be initialized,

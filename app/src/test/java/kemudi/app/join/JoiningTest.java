@@ -10,14 +10,23 @@ import java.security.cert.CertificateParsingException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import kemudi.app.machine.Machine;
 import kemudi.app.machine.NodeChoices;
 import kemudi.app.machine.Role;
+import kemudi.model.api.core.ConfigMap;
+import kemudi.model.api.core.Namespace;
 import kemudi.model.api.core.Node;
+import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.Secret;
 import kemudi.model.client.Query;
+import kemudi.model.client.RemoteClient;
+import kemudi.model.client.Watch;
+import kemudi.model.client.WatchEvent;
 import kemudi.model.host.Layout;
 import kemudi.model.join.JoinToken;
+import kemudi.model.join.Prospect;
 import kemudi.model.join.Renewal;
 import kemudi.model.lifecycle.ManualTimers;
 import kemudi.model.lifecycle.Problem;
@@ -25,11 +34,13 @@ import kemudi.model.net.ClusterNetwork;
 import kemudi.model.net.IpAddress;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.pki.Pem;
+import kemudi.model.settings.Settings;
 import kemudi.server.TestServer;
 import kemudi.server.join.JoinTokens;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /// Both sides of the exchange, against a real server on loopback. Nothing is sent to the nodes'
@@ -157,6 +168,81 @@ class JoiningTest {
       again.complete(a);
       assertThatThrownBy(() -> old.list(Node.TYPE, Query.ALL))
           .hasMessageContaining("has been removed");
+    }
+  }
+
+  @Test
+  @Timeout(60)
+  void theWatchesOfARemovedNodeEndAndThoseOfOthersGoOn() throws InterruptedException {
+    Machine a = machine("a", "192.0.2.7");
+    Machine b = machine("b", "192.0.2.8");
+    List.of(a, b).forEach(each -> join(token, each));
+    try (ServerLink removed = new ServerLink(a, vertx, server.timers());
+        ServerLink kept = new ServerLink(b, vertx, server.timers())) {
+      String now = kept.list(Node.TYPE, Query.ALL).resourceVersion();
+      try (Watch ending = removed.watch(Pod.TYPE, Query.ALL, now);
+          Watch lasting =
+              kept.watch(Namespace.TYPE, Query.ALL.withField("metadata.name", "late"), now)) {
+        server.client().delete(kept.get(Node.TYPE, ObjectKey.cluster("a")));
+        assertThatThrownBy(ending::next).hasMessageContaining("closed");
+        server.client().create(Namespace.TYPE.named(ObjectKey.cluster("late")));
+        assertThat(lasting.next().type()).isEqualTo(WatchEvent.Type.ADDED);
+      }
+    }
+  }
+
+  /// It has the node's name and key but not its uid, so it would outlast the node's removal.
+  @Test
+  void aServingCertificateOpensNothing() {
+    Membership real = join(token, machine("a", "192.0.2.7"));
+    try (RemoteClient client = new RemoteClient(vertx, real.server(), real.serving(), "kubelet");
+        ServerDoor door =
+            ServerDoor.find(
+                vertx, token.hosts(), token.port(), token.authorityHash(), server.timers())) {
+      assertThatThrownBy(() -> client.list(Node.TYPE, Query.ALL))
+          .hasMessageContaining("did not answer");
+      assertRefused(
+          "not-a-node",
+          () ->
+              door.renew(
+                  Renewal.signed(
+                      real.grant().serving(),
+                      real.grant().address(),
+                      Pem.privateKey(real.serving().key()))));
+    }
+  }
+
+  @Test
+  void aNewcomerCannotGiveItselfARole() {
+    Machine plain = machine("a", "192.0.2.7");
+    NodeChoices role =
+        new NodeChoices(
+            Map.of("node-role.kubernetes.io/control-plane", ""),
+            List.of(),
+            Map.of(),
+            Optional.empty());
+    assertRefused(
+        "node-refused",
+        () ->
+            join(
+                token,
+                new Machine(
+                    plain.role(),
+                    plain.name(),
+                    plain.layout(),
+                    plain.network(),
+                    plain.nodeIp(),
+                    role)));
+    assertThat(server.client().list(Node.TYPE, Query.ALL).items()).isEmpty();
+  }
+
+  @Test
+  void aNewcomerLearnsWhetherTheRegistryNeedsItsPort() {
+    Machine a = machine("a", "192.0.2.7");
+    try (Joining joining = new Joining(vertx, token, server.timers())) {
+      assertThat(joining.trial(a)).isEqualTo(new Prospect(ClusterNetwork.DEFAULT, true));
+      server.client().create(ConfigMap.TYPE.named(Settings.KEY).putInData("registry", "other"));
+      assertThat(joining.trial(a).registry()).isFalse();
     }
   }
 

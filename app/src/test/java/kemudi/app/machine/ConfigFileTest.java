@@ -29,6 +29,7 @@ class ConfigFileTest {
       taints: ["a=b:NoSchedule", {key: c, effect: NoExecute}]
       reserved: {cpu: 1, memory: 1Gi}
       runtimeSocket: unix:///run/crio.sock
+      settings: {registry: other}
       """;
 
   @TempDir Path folder;
@@ -55,7 +56,8 @@ class ConfigFileTest {
                         Taint.EMPTY.withKey("a").withValue("b").withEffect("NoSchedule"),
                         Taint.EMPTY.withKey("c").withEffect("NoExecute")),
                     Map.of("cpu", Quantity.of(1), "memory", Quantity.parse("1Gi")),
-                    Optional.of(Path.of("/run/crio.sock")))));
+                    Optional.of(Path.of("/run/crio.sock"))),
+                Map.of("registry", "other")));
   }
 
   @Test
@@ -86,6 +88,8 @@ class ConfigFileTest {
       reserved: {gpu: 1} | only cpu, memory, ephemeral-storage
       reserved: {cpu: -1} | is negative
       runtimeSocket: crio.sock | not a whole path
+      settings: {regitsry: other} | settings.regitsry: there is no such cluster setting
+      settings: {registry: mine} | settings.registry:
       [a] | array
       a: [ | invalid YAML
       {a: 1, b: 2} | ; b is no setting

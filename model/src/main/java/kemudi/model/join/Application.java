@@ -24,7 +24,7 @@ public record Application(
   /// Answers with a [Grant].
   public static final String PATH = Greeting.PATHS + "nodes";
 
-  /// Refuses as [#PATH] would, but changes nothing, and its [Grant] has no certificates.
+  /// Refuses as [#PATH] would, but changes nothing, and answers with a [Prospect].
   public static final String TRIAL_PATH = Greeting.PATHS + "trial";
 
   /// Throws [IllegalArgumentException] if it has no address.

@@ -17,10 +17,14 @@ public record Grant(String client, String serving, IpAddress address, ClusterNet
         json.string("client"),
         json.string("serving"),
         IpAddress.parse(json.string("address")),
-        new ClusterNetwork(
-            Cidr.parse(json.string("podRange")),
-            Cidr.parse(json.string("serviceRange")),
-            json.string("clusterDomain")));
+        networkIn(json));
+  }
+
+  static ClusterNetwork networkIn(JsonObject json) {
+    return new ClusterNetwork(
+        Cidr.parse(json.string("podRange")),
+        Cidr.parse(json.string("serviceRange")),
+        json.string("clusterDomain"));
   }
 
   /// What a machine is told whose grant has ended with its Node.
@@ -32,10 +36,14 @@ public record Grant(String client, String serving, IpAddress address, ClusterNet
   }
 
   public JsonObject json() {
-    return JsonObject.of("client", client)
+    return json(network)
+        .with("client", client)
         .with("serving", serving)
-        .with("address", address.toString())
-        .with("podRange", network.pods().toString())
+        .with("address", address.toString());
+  }
+
+  static JsonObject json(ClusterNetwork network) {
+    return JsonObject.of("podRange", network.pods().toString())
         .with("serviceRange", network.services().toString())
         .with("clusterDomain", network.domain());
   }

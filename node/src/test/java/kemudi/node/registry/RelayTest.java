@@ -117,6 +117,15 @@ class RelayTest {
         .isEqualTo(401);
     assertThat(server.call("GET " + worker + "/api/v1/secrets").outcome())
         .isEqualTo("404 UNSUPPORTED");
+    assertThat(
+            server
+                .callAs(
+                    "",
+                    "GET " + worker + "/v2/_kemudi/verdict?namespace=team&repository=team/web",
+                    "")
+                .outcome())
+        .isEqualTo("404 UNSUPPORTED");
+    assertThat(server.callAs("", "POST " + worker + "/v2/_kemudi/gc", "").status()).isEqualTo(401);
   }
 
   @Test

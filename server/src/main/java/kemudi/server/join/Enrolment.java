@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.core.Node;
 import kemudi.model.api.core.NodeAddress;
 import kemudi.model.client.ApiException;
@@ -17,6 +18,7 @@ import kemudi.model.join.Application;
 import kemudi.model.join.Grant;
 import kemudi.model.join.Greeting;
 import kemudi.model.join.JoinToken;
+import kemudi.model.join.Prospect;
 import kemudi.model.join.Renewal;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.net.IpAddress;
@@ -24,6 +26,9 @@ import kemudi.model.object.ObjectKey;
 import kemudi.model.pki.CertificateAuthority;
 import kemudi.model.pki.Pem;
 import kemudi.model.pki.Subject;
+import kemudi.model.settings.Provider;
+import kemudi.model.settings.Setting;
+import kemudi.model.settings.Settings;
 import kemudi.model.value.Times;
 import kemudi.server.auth.User;
 import kemudi.server.context.ServerContext;
@@ -50,10 +55,12 @@ public final class Enrolment {
     return new Greeting(context.authority().pem(), context.timers().instant());
   }
 
-  Grant trial(Application application, IpAddress source) {
+  Prospect trial(Application application, IpAddress source) {
     vet(application, source);
     register(application, call -> call.withParameter("dryRun", "All"));
-    return new Grant("", "", application.address(), context.config().network());
+    Settings settings = Settings.of(context.client().find(ConfigMap.TYPE, Settings.KEY));
+    return new Prospect(
+        context.config().network(), settings.get(Setting.REGISTRY) == Provider.BUILT_IN);
   }
 
   Grant admit(Application application, IpAddress source) {

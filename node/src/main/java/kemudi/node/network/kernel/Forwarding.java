@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import kemudi.model.host.Layout;
 import kemudi.model.host.SafeFiles;
 import kemudi.model.lifecycle.Problem;
+import org.jspecify.annotations.Nullable;
 
 /// The one sysctl that a node needs, `net.ipv4.ip_forward`.
 ///
@@ -20,8 +21,16 @@ public record Forwarding(Path sysctl, Path note) {
         layout.run().resolve("network/forwarding-was-off"));
   }
 
+  /// Throws a [Problem] if it is off and cannot be switched on. It changes nothing.
+  public void check() {
+    if (!isOn() && !Files.isWritable(sysctl)) {
+      throw unusable(null);
+    }
+  }
+
   /// Switches it on for [#undo] to switch off again, unless it is on already.
   public void begin() {
+    check(); // or the note would stay, and no undo could succeed
     if (!isOn()) {
       try {
         SafeFiles.write(note, "");
@@ -65,7 +74,7 @@ public record Forwarding(Path sysctl, Path note) {
     }
   }
 
-  private Problem unusable(IOException cause) {
+  private Problem unusable(@Nullable IOException cause) {
     return new Problem(
         "sysctl-read-only",
         "Pods need net.ipv4.ip_forward=1, but " + sysctl + " cannot be changed",
