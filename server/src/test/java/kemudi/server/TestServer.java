@@ -62,7 +62,7 @@ public final class TestServer implements AutoCloseable {
               IpAddress.parse("192.0.2.1"),
               IpAddress.LOOPBACK,
               0,
-              List.of(),
+              List.of("own"),
               ClusterNetwork.DEFAULT);
       plane = parts.own(new ControlPlane(config, timers, loops.vertx()));
     } catch (IOException e) {

@@ -24,8 +24,10 @@ final class NodeHealth {
     /// Evictions that were under way are called off too.
     TOTAL;
 
-    static Outage of(int ready, int notReady) {
-      if (ready == 0) {
+    /// A server hears its own node even with its cable out, so that one proves nothing. Of just two
+    /// machines either may be at fault, and the server's is the one that can take the pods.
+    static Outage of(int ready, int notReady, boolean ownIsReady) {
+      if (ready == 0 || (ready == 1 && ownIsReady && notReady > 1)) {
         return TOTAL;
       }
       return notReady > 2 && notReady * 100L >= (ready + notReady) * 55L ? WIDE : LOCAL;

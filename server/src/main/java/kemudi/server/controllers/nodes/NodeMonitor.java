@@ -37,6 +37,7 @@ public final class NodeMonitor implements Component {
   private final Index<String, Pod> podsByNode;
   private final WorkQueue<String> queue;
   private final EventRecorder events;
+  private final List<String> ownNames;
 
   /// When each node was last heard from, by this process's own clock. So a node's wrong clock does
   /// no harm, and after a restart of the server every node has its whole grace again.
@@ -45,6 +46,7 @@ public final class NodeMonitor implements Component {
   public NodeMonitor(ServerContext context) {
     client = context.client();
     timers = context.timers();
+    ownNames = context.config().otherNames();
     nodes = context.informers().of(Node.TYPE);
     leases = context.informers().of(Lease.TYPE, Query.in("kube-node-lease"));
     pods = context.informers().of(Pod.TYPE);
@@ -99,7 +101,7 @@ public final class NodeMonitor implements Component {
       return Next.DONE;
     }
     NodeHealth.Outage outage =
-        NodeHealth.Outage.of(byReadiness.count(true), byReadiness.count(false));
+        NodeHealth.Outage.of(byReadiness.count(true), byReadiness.count(false), ownIsReady());
     List<Taint> taints = NodeHealth.taints(node, outage, timers.instant());
     if (!taints.equals(node.spec().taints())) {
       nodes.awaitSeen(client.update(node.editSpec(spec -> spec.withTaints(taints))));
@@ -115,6 +117,12 @@ public final class NodeMonitor implements Component {
           this::markNotReady);
     }
     return left.isPositive() ? Next.after(left) : Next.DONE;
+  }
+
+  private boolean ownIsReady() {
+    return ownNames.stream()
+        .flatMap(name -> nodes.find(ObjectKey.cluster(name)).stream())
+        .anyMatch(NodeMonitor::isReady);
   }
 
   private void markNotReady(Pod pod) {

@@ -22,9 +22,18 @@ class NodeHealthTest {
   private static final String PREFIX = "node.kubernetes.io/";
 
   @ParameterizedTest
-  @CsvSource({"1, 0, LOCAL", "1, 2, LOCAL", "3, 3, LOCAL", "2, 3, WIDE", "0, 1, TOTAL"})
-  void sizesAnOutage(int ready, int notReady, NodeHealth.Outage outage) {
-    assertThat(NodeHealth.Outage.of(ready, notReady)).isEqualTo(outage);
+  @CsvSource({
+    "1, 0, true, LOCAL",
+    "1, 1, true, LOCAL",
+    "1, 2, false, LOCAL",
+    "1, 2, true, TOTAL",
+    "2, 2, true, LOCAL",
+    "3, 3, true, LOCAL",
+    "2, 3, true, WIDE",
+    "0, 1, false, TOTAL"
+  })
+  void sizesAnOutage(int ready, int notReady, boolean ownIsReady, NodeHealth.Outage outage) {
+    assertThat(NodeHealth.Outage.of(ready, notReady, ownIsReady)).isEqualTo(outage);
   }
 
   @ParameterizedTest

@@ -91,6 +91,26 @@ class NodeLifeTest {
   }
 
   @Test
+  void aServerThatHearsOnlyItsOwnNodeEvictsNothing() {
+    cluster.client.create(node("own"));
+    cluster.advanceUntil(
+        Duration.ofSeconds(5),
+        () -> {
+          heartbeat("own");
+          assertThat(List.of(effects("own"), effects("a"), effects("b")))
+              .containsExactly(List.of(), List.of("NoSchedule"), List.of("NoSchedule"));
+        });
+    cluster.advanceUntil(
+        Duration.ofSeconds(20),
+        () -> {
+          heartbeat("own");
+          assertThat(cluster.server.timers().elapsed()).isGreaterThan(Duration.ofMinutes(10));
+        });
+    assertThat(effects("b")).containsExactly("NoSchedule");
+    assertThat(one().isDeleting()).isFalse();
+  }
+
+  @Test
   void aTaintThatIsNotToleratedEvictsAtOnce() {
     cluster.edit(
         Node.TYPE,
