@@ -35,6 +35,7 @@ import kemudi.node.pods.Pods;
 import kemudi.node.pods.Surroundings;
 import kemudi.node.pods.config.Allowances;
 import kemudi.node.pods.logs.LogFiles;
+import kemudi.node.pods.pressure.MachineGauges;
 import kemudi.node.pods.probes.LiveChecks;
 import kemudi.node.pods.statics.StaticPods;
 import kemudi.node.pods.volumes.PodFolders;
@@ -175,14 +176,21 @@ public final class NodeAgent implements Component {
                 LogFiles.SYSTEM,
                 Path.of("/etc"),
                 new Allowances(machine.memory(), cgroups.isUnified()),
-                allocatable));
+                allocatable,
+                new MachineGauges(
+                    Path.of("/proc"),
+                    List.of(layout.data(), new Containerd(layout).root()),
+                    context.timers()),
+                options.runtimeSocket().isEmpty()));
     Registration registration =
         new Registration(
             context,
             machine,
             new Registration.Choices(options.labels(), options.taints(), allocatable),
             monitor::state,
-            network::isReady);
+            network::isReady,
+            pods.warden()::conditions);
+    pods.warden().onChange(registration::refresh);
 
     Prober prober =
         new Prober(pods::report)

@@ -92,6 +92,41 @@ public record Setting<T>(
           "Where nodes put new built-in volumes; if empty, under volumes in their data folder.",
           Setting::folder);
 
+  public static final Setting<Threshold> EVICTION_MEMORY =
+      new Setting<>(
+          "eviction-memory",
+          "100Mi",
+          "A node with less memory available evicts pods; 0 for never.",
+          Threshold::parse);
+
+  public static final Setting<Threshold> EVICTION_DISK =
+      new Setting<>(
+          "eviction-disk",
+          "5%,2Gi",
+          "A node with less free disk space than the least of these evicts pods; 0 for never.",
+          Threshold::parse);
+
+  public static final Setting<Threshold> EVICTION_INODES =
+      new Setting<>(
+          "eviction-inodes",
+          "5%,100k",
+          "A node with fewer free inodes than the least of these evicts pods; 0 for never.",
+          Threshold::parse);
+
+  public static final Setting<Threshold> EVICTION_PIDS =
+      new Setting<>(
+          "eviction-pids",
+          "5%",
+          "A node with fewer free process ids evicts pods; 0 for never.",
+          Threshold::parse);
+
+  public static final Setting<Threshold> IMAGE_CLEANUP_DISK =
+      new Setting<>(
+          "image-cleanup-disk",
+          "15%,10Gi",
+          "A node with less free disk space than the least of these removes unused images that it can pull again.",
+          Threshold::parse);
+
   public static final Setting<Provider> REGISTRY =
       new Setting<>(
           "registry",
@@ -166,6 +201,11 @@ public record Setting<T>(
           LOST_NODE_SECONDS,
           STORAGE,
           STORAGE_FOLDER,
+          EVICTION_MEMORY,
+          EVICTION_DISK,
+          EVICTION_INODES,
+          EVICTION_PIDS,
+          IMAGE_CLEANUP_DISK,
           REGISTRY,
           REGISTRY_SIZE_LIMIT,
           REGISTRY_KEEP_LAST,

@@ -37,25 +37,30 @@ public final class PodRequests {
     Map<String, Quantity> starting = new TreeMap<>();
     for (Container container : pod.spec().initContainers()) {
       Map<String, Quantity> step = PodFacts.isSidecar(container) ? running : new TreeMap<>(running);
-      add(step, held(container, pod.status().initContainerStatuses(), side));
+      add(step, held(pod, container, pod.status().initContainerStatuses(), side));
       raise(starting, step);
     }
     for (Container container : pod.spec().containers()) {
-      add(running, held(container, pod.status().containerStatuses(), side));
+      add(running, held(pod, container, pod.status().containerStatuses(), side));
     }
     raise(running, starting);
     running.putAll(side.apply(pod.spec().resourcesOrEmpty()));
     return running;
   }
 
-  /// During a resize a container may still hold more than it now asks for.
+  /// During a resize a container may still hold more than it now asks for, and it never gets what
+  /// its node has found infeasible.
   private static Map<String, Quantity> held(
+      Pod pod,
       Container container,
       List<ContainerStatus> statuses,
       Function<ResourceRequirements, Map<String, Quantity>> side) {
     Map<String, Quantity> held = new TreeMap<>(side.apply(container.resources()));
     for (ContainerStatus status : statuses) {
       if (status.name().equals(container.name())) {
+        if (status.resources() != null && isInfeasible(pod)) {
+          held.clear();
+        }
         raise(held, side.apply(status.resourcesOrEmpty()));
       }
     }
@@ -68,5 +73,11 @@ public final class PodRequests {
 
   private static void raise(Map<String, Quantity> peak, Map<String, Quantity> other) {
     other.forEach((name, amount) -> peak.merge(name, amount, Quantity::max));
+  }
+
+  private static boolean isInfeasible(Pod pod) {
+    return pod.status().conditions().stream()
+        .anyMatch(
+            each -> each.type().equals("PodResizePending") && each.reason().equals("Infeasible"));
   }
 }

@@ -28,10 +28,8 @@ public record Machine(Path root, Path data) {
   /// Fewer than the addresses of a node's range.
   private static final int MOST_PODS = 110;
 
-  /// Below this the machine is short of memory. Pods may not request it.
-  static final long SPARE_MEMORY = 100L << 20;
-
-  private static final long SPARE_DISK = 2L << 30;
+  /// Pods may not request this, since by default they are evicted when less is left.
+  private static final long SPARE_MEMORY = 100L << 20;
 
   public long memory() {
     return memoryField("MemTotal");
@@ -60,29 +58,12 @@ public record Machine(Path root, Path data) {
     return left;
   }
 
-  boolean isShortOfMemory() {
-    return memoryField("MemAvailable") < SPARE_MEMORY;
-  }
-
-  /// Less than a twentieth is free, and on a large disk also less than 2 GiB.
-  boolean isShortOfDisk() {
-    return disk().getUsableSpace() < Math.min(SPARE_DISK, disk().getTotalSpace() / 20);
-  }
-
   /// The data folder or, before it is made, the nearest one above it.
   private File disk() {
     return Stream.iterate(data.toAbsolutePath().toFile(), Objects::nonNull, File::getParentFile)
         .filter(File::exists)
         .findFirst()
         .orElseThrow();
-  }
-
-  boolean isShortOfProcessIds() {
-    Matcher tasks = Pattern.compile("/([0-9]+)").matcher(text("proc/loadavg"));
-    String most = text("proc/sys/kernel/pid_max");
-    return tasks.find()
-        && !most.isEmpty()
-        && Long.parseLong(tasks.group(1)) > Long.parseLong(most) * 0.95;
   }
 
   NodeSystemInfo info() {

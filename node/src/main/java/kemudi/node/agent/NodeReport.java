@@ -24,7 +24,7 @@ import kemudi.node.runtime.RuntimeState;
 
 /// What a node says of itself. Applying it to the stored Node keeps all that others have set.
 ///
-/// @param shortages which of `Memory`, `Disk` and `PID` the machine is short of
+/// @param pressures the conditions such as `DiskPressure` that hold, each with its cause
 record NodeReport(
     IpAddress address,
     Map<String, String> labels,
@@ -33,7 +33,7 @@ record NodeReport(
     NodeSystemInfo info,
     RuntimeState runtime,
     boolean networkReady,
-    Set<String> shortages) {
+    Map<String, String> pressures) {
 
   /// An unchanged status is still written this often. The Lease is the real heartbeat.
   private static final Duration HEARTBEAT = Duration.ofMinutes(5);
@@ -120,12 +120,12 @@ record NodeReport(
   }
 
   private NodeCondition pressure(String kind, String plenty, String scarce, String what) {
-    boolean pressed = shortages.contains(kind);
+    boolean pressed = pressures.containsKey(kind + "Pressure");
     return NodeCondition.EMPTY
         .withType(kind + "Pressure")
         .withStatus(pressed ? "True" : "False")
         .withReason(pressed ? scarce : plenty)
-        .withMessage(pressed ? "the node is short of " + what : "the node has enough " + what);
+        .withMessage(pressures.getOrDefault(kind + "Pressure", "the node has enough " + what));
   }
 
   private static NodeCondition dated(NodeCondition condition, NodeStatus stored, Instant now) {

@@ -5,12 +5,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import kemudi.model.api.coordination.Lease;
 import kemudi.model.api.core.Node;
+import kemudi.model.api.core.NodeCondition;
 import kemudi.model.api.core.NodeStatus;
 import kemudi.model.api.core.NodeSystemInfo;
 import kemudi.model.api.core.Taint;
@@ -21,6 +20,7 @@ import kemudi.model.control.WorkQueue;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.value.Quantity;
+import kemudi.model.workload.StatusConditions;
 import kemudi.node.context.NodeContext;
 import kemudi.node.runtime.RuntimeState;
 import org.slf4j.Logger;
@@ -51,6 +51,7 @@ public final class Registration implements Component {
   private final Choices choices;
   private final Supplier<RuntimeState> runtime;
   private final BooleanSupplier networkReady;
+  private final Supplier<Map<String, String>> pressures;
   private final Informer<Node> nodes;
   private final WorkQueue<Duty> queue;
   private Optional<Duration> unreadySince = Optional.empty();
@@ -65,7 +66,9 @@ public final class Registration implements Component {
       Machine machine,
       Choices choices,
       Supplier<RuntimeState> runtime,
-      BooleanSupplier networkReady) {
+      BooleanSupplier networkReady,
+      Supplier<Map<String, String>> pressures) {
+    this.pressures = pressures;
     this.context = context;
     this.machine = machine;
     this.choices = choices;
@@ -125,7 +128,7 @@ public final class Registration implements Component {
             info,
             runtime.get(),
             networkReady.getAsBoolean(),
-            shortages());
+            pressures.get());
     ObjectKey key = ObjectKey.cluster(context.name());
     Instant now = context.timers().instant();
     Optional<Node> found = nodes.find(key).or(() -> context.client().find(Node.TYPE, key));
@@ -150,6 +153,7 @@ public final class Registration implements Component {
     NodeStatus status = report.status(node, now);
     if (!status.equals(node.status())) {
       Node written = context.client().updateStatus(node.withStatus(status));
+      tellOfPressures(node, written);
       if (isReady(written) != isReady(node)) {
         String reason = isReady(written) ? "NodeReady" : "NodeNotReady";
         context
@@ -166,19 +170,19 @@ public final class Registration implements Component {
             condition -> condition.type().equals("Ready") && condition.status().equals("True"));
   }
 
-  private Set<String> shortages() {
-    return Map.of(
-            "Memory",
-            machine.isShortOfMemory(),
-            "Disk",
-            machine.isShortOfDisk(),
-            "PID",
-            machine.isShortOfProcessIds())
-        .entrySet()
-        .stream()
-        .filter(Map.Entry::getValue)
-        .map(Map.Entry::getKey)
-        .collect(Collectors.toSet());
+  /// Tells of each pressure that has come or gone, as `NodeHasDiskPressure` does.
+  private void tellOfPressures(Node before, Node after) {
+    for (NodeCondition condition : after.status().conditions()) {
+      if (condition.reason().startsWith("KubeletHas")
+          && condition.status().equals("True")
+              != StatusConditions.isTrue(before, condition.type())) {
+        String reason = condition.reason().replace("Kubelet", "Node");
+        context
+            .events()
+            .normal(
+                after.reference(), reason, "Node " + after.name() + " status is now: " + reason);
+      }
+    }
   }
 
   private Next renew() {

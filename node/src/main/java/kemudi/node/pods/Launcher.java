@@ -132,7 +132,7 @@ final class Launcher {
       return;
     }
     Pod pod = situation.pod();
-    node.groups().limit(Allowances.group(pod), Allowances.ofPod(pod));
+    node.groups().limit(Allowances.group(pod), Allowances.ofGroup(situation));
     if (!pod.spec().hostNetwork() && !sandbox.addresses().isEmpty()) {
       node.gates().admit(pod, IpAddress.parse(sandbox.addresses().getFirst()));
     }

@@ -6,12 +6,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import kemudi.model.api.core.Pod;
 import kemudi.model.control.Next;
 import kemudi.node.context.NodeContext;
 import kemudi.node.pods.images.Puller;
 import kemudi.node.pods.plan.Health;
+import kemudi.node.pods.plan.Reclaim;
 import kemudi.node.pods.plan.Report;
 import kemudi.node.pods.plan.Situation;
 import kemudi.node.pods.plan.Waiting;
@@ -42,6 +44,8 @@ final class PodWorker implements AutoCloseable {
   private final PodProbes probes;
   private final LastWords lastWords;
   private final StepRunner runner;
+  private final Resizer resizer;
+  private final AtomicReference<Reclaim> reclaim = new AtomicReference<>(Reclaim.NOTHING);
   private volatile @Nullable Report report;
 
   PodWorker(Crew crew, String uid, Runnable wake) {
@@ -51,7 +55,8 @@ final class PodWorker implements AutoCloseable {
     this.uid = uid;
     this.probes = new PodProbes(node.checks(), context.events(), context.timers(), wake);
     this.lastWords = new LastWords(node.folders().onDisk(uid), node.logs());
-    this.runner = new StepRunner(crew, uid, probes, lastWords, wake);
+    this.resizer = new Resizer(crew, uid);
+    this.runner = new StepRunner(crew, uid, probes, lastWords, resizer, wake);
   }
 
   /// What the latest pass found.
@@ -59,18 +64,38 @@ final class PodWorker implements AutoCloseable {
     return Optional.ofNullable(report);
   }
 
+  /// Has the next pass end the pod for good.
+  void evict(Reclaim.Eviction eviction) {
+    reclaim.updateAndGet(
+        old -> new Reclaim(old.eviction().or(() -> Optional.of(eviction)), old.remains()));
+  }
+
+  /// Has the next pass remove what is left of a pod that has ended.
+  void shed() {
+    reclaim.updateAndGet(old -> new Reclaim(old.eviction(), true));
+  }
+
   /// Brings a pod one plan closer to its spec, and says when to come back.
   Next reconcile(Pod pod, RuntimeState.Up runtime) throws IOException {
     boolean first = report == null;
     Files.createDirectories(node.folders().onDisk(uid));
-    Situation situation = look(pod, node.runtime().observe(uid));
+    Observed observed = node.runtime().observe(uid);
+    Situation situation = look(resizer.grant(pod, observed), observed);
+    if (situation.rejection().isEmpty()) {
+      crew.admission().hold(situation.pod());
+    }
     Map<String, String> messages = lastWords.of(pod, situation.observed());
     Function<Map<String, Waiting>, Report> reporting =
         waiting ->
             new Report(
-                situation, waiting, messages, context.address().toString(), runtime.idPrefix());
+                situation.with(resizer.sizes()),
+                waiting,
+                messages,
+                context.address().toString(),
+                runtime.idPrefix());
     report = reporting.apply(report().map(Report::waiting).orElse(Map.of()));
     if (situation.isEnding()
+        || situation.isResizing()
         || situation.hasUntoldExit()
         || (first && pod.status().startTime() == null)) {
       crew.statuses().publish(report, false); // news that need not wait for the work
@@ -119,6 +144,7 @@ final class PodWorker implements AutoCloseable {
   }
 
   private void clear() throws IOException {
+    runner.abandon();
     node.gates().release(uid);
     crew.watches().release(uid);
     node.folders().removeVolumes(uid);
@@ -154,7 +180,16 @@ final class PodWorker implements AutoCloseable {
     Map<String, Health> health =
         probes.follow(pod, reachable ? observed : Observed.NOTHING, address);
     Instant startTime = pod.status().startTimeOr(before.map(Situation::startTime).orElse(now));
-    return new Situation(pod, observed, health, runner.released(), startTime, rejection, now);
+    return new Situation(
+        pod,
+        observed,
+        health,
+        runner.released(),
+        startTime,
+        rejection,
+        reclaim.get(),
+        resizer.sizes(),
+        now);
   }
 
   @Override

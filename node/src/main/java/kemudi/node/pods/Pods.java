@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.Service;
@@ -24,10 +25,14 @@ import kemudi.model.object.ObjectKey;
 import kemudi.model.value.Quantity;
 import kemudi.node.context.NodeContext;
 import kemudi.node.pods.config.Allowances;
+import kemudi.node.pods.images.ImageSweeper;
 import kemudi.node.pods.images.Puller;
 import kemudi.node.pods.plan.Demands;
+import kemudi.node.pods.plan.Reclaim;
 import kemudi.node.pods.plan.Report;
 import kemudi.node.pods.plan.Situation;
+import kemudi.node.pods.pressure.Meter;
+import kemudi.node.pods.pressure.Warden;
 import kemudi.node.pods.sources.Watches;
 import kemudi.node.pods.statics.StaticPods;
 import kemudi.node.runtime.Instance;
@@ -64,6 +69,7 @@ public final class Pods implements Component {
   private final Threads threads = new Threads("pods");
   private final LastPods lastPods;
   private final StaticPods staticPods;
+  private final Warden warden;
   private volatile long burstableShares;
 
   public Pods(NodeContext context, Surroundings node) {
@@ -75,14 +81,22 @@ public final class Pods implements Component {
     this.byUid = pods.index("uid", pod -> List.of(pod.uid()));
     this.queue = new WorkQueue<>("pod worker", context.timers());
     this.chores = new WorkQueue<>("pod chores", context.timers());
+    Puller puller = new Puller(node.runtime(), context.timers());
+    this.warden =
+        new Warden(
+            context,
+            new Meter(node.gauges(), node.runtime(), node.groups(), node.folders(), node.logs()),
+            new Residents(),
+            Optional.of(new ImageSweeper(node.runtime(), puller, context.timers()))
+                .filter(_ -> node.ownsImages()));
     this.crew =
         new PodWorker.Crew(
             context,
             node,
-            new Admission(context, node.allocatable()),
+            new Admission(context, node.allocatable(), () -> warden.conditions().keySet()),
             new StatusWriter(context),
             new Watches(context.client(), queue::add),
-            new Puller(node.runtime()));
+            puller);
   }
 
   @Override
@@ -102,6 +116,7 @@ public final class Pods implements Component {
     staticPods.start();
     pods.onEvent(this::changed);
     crew.statuses().start();
+    warden.start();
     CountDownLatch synced = new CountDownLatch(1);
     threads.start(
         () -> {
@@ -135,6 +150,36 @@ public final class Pods implements Component {
   /// What was last found of a pod that this node has.
   public Optional<Report> report(ObjectKey key) {
     return pods.find(key).map(pod -> workers.get(pod.uid())).flatMap(PodWorker::report);
+  }
+
+  /// What watches the node for shortages.
+  public Warden warden() {
+    return warden;
+  }
+
+  private final class Residents implements Warden.Residents {
+    @Override
+    public List<Situation> situations() {
+      return workers.values().stream()
+          .flatMap(worker -> worker.report().stream())
+          .map(Report::situation)
+          .toList();
+    }
+
+    @Override
+    public void evict(String podUid, Reclaim.Eviction eviction) {
+      order(podUid, worker -> worker.evict(eviction));
+    }
+
+    @Override
+    public void shed(String podUid) {
+      order(podUid, PodWorker::shed);
+    }
+
+    private void order(String podUid, Consumer<PodWorker> order) {
+      Optional.ofNullable(workers.get(podUid)).ifPresent(order);
+      wake(podUid);
+    }
   }
 
   private void changed(@Nullable Pod before, @Nullable Pod after) {
@@ -241,6 +286,7 @@ public final class Pods implements Component {
   @Override
   public void close() {
     threads.close();
+    warden.close();
     staticPods.close();
     chores.close();
     queue.close();

@@ -57,13 +57,20 @@ final class StepRunner implements AutoCloseable {
   private final PodImages images;
   private final Launcher launcher;
   private final Stopper stopper;
+  private final Resizer resizer;
   private final Set<String> released = new HashSet<>();
   private final Set<String> warned = new HashSet<>();
   private int refusedPasses;
   private Duration nextSandboxTry = Duration.ZERO;
 
   StepRunner(
-      PodWorker.Crew crew, String podUid, PodProbes probes, LastWords lastWords, Runnable wake) {
+      PodWorker.Crew crew,
+      String podUid,
+      PodProbes probes,
+      LastWords lastWords,
+      Resizer resizer,
+      Runnable wake) {
+    this.resizer = resizer;
     this.context = crew.context();
     this.node = crew.node();
     this.watches = crew.watches();
@@ -78,6 +85,11 @@ final class StepRunner implements AutoCloseable {
 
   Result run(Situation situation, RuntimeState.Up runtime) throws IOException {
     return new Pass(situation, runtime).run();
+  }
+
+  /// Says that the pod is over, before its volumes are removed.
+  void abandon() {
+    volumes.abandon();
   }
 
   /// The sandboxes that it has stopped.
@@ -120,13 +132,21 @@ final class StepRunner implements AutoCloseable {
     }
 
     private void prepare() {
-      Unsupported.warnings(pod, situation.observed()).stream()
+      resizer.follow(situation);
+      Unsupported.warnings(pod).stream()
           .filter(warned::add)
           .forEach(warning -> context.events().warning(pod.reference(), "NotSupported", warning));
       List<String> complaints = volumes.refresh(launcher.self(situation), sources);
       complaints.forEach(
           complaint -> context.events().warning(pod.reference(), "FailedMount", complaint));
-      refused = !complaints.isEmpty();
+      // Room for a deferred resize comes with the end of another pod, which does not wake this one.
+      refused =
+          !complaints.isEmpty()
+              || situation
+                  .sizes()
+                  .pending()
+                  .filter(why -> why.reason().equals("Deferred"))
+                  .isPresent();
       tokens.nextRenewal().filter(situation.now()::isBefore).ifPresent(this::lookAgain);
     }
 
@@ -136,6 +156,11 @@ final class StepRunner implements AutoCloseable {
         case Step.Start start -> start(start);
         case Step.BackOff backOff -> backOff(backOff);
         case Step.LookAgain(Instant at) -> lookAgain(at);
+        case Step.Resize resize -> {
+          boolean done = resizer.give(situation, resize);
+          changed |= done;
+          refused |= !done;
+        }
         case Step.Stop stop -> {
           probes.spare(stop.instance().id());
           stopper.stop(situation, stop);

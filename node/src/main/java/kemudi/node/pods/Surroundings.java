@@ -9,6 +9,7 @@ import kemudi.model.net.IpAddress;
 import kemudi.model.value.Quantity;
 import kemudi.node.pods.config.Allowances;
 import kemudi.node.pods.logs.LogFiles;
+import kemudi.node.pods.pressure.Gauges;
 import kemudi.node.pods.probes.Checks;
 import kemudi.node.pods.volumes.PodFolders;
 import kemudi.node.runtime.ContainerRuntime;
@@ -20,6 +21,7 @@ import kemudi.node.runtime.RuntimeState;
 /// @param runtimeState whether the runtime answers and has its network
 /// @param etc the machine's `/etc`, for its `hosts` and `resolv.conf`
 /// @param allocatable what pods may request in all
+/// @param ownsImages whether the runtime is ours alone, so that its unused images may be removed
 public record Surroundings(
     ContainerRuntime runtime,
     Supplier<RuntimeState> runtimeState,
@@ -30,7 +32,9 @@ public record Surroundings(
     LogFiles logs,
     Path etc,
     Allowances allowances,
-    Map<String, Quantity> allocatable) {
+    Map<String, Quantity> allocatable,
+    Gauges gauges,
+    boolean ownsImages) {
 
   /// What other parts have to say before a container starts.
   public interface Gates {

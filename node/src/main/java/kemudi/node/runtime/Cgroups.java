@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kemudi.model.host.Program;
 import kemudi.model.lifecycle.Problem;
+import kemudi.node.registry.store.Limits;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -146,6 +147,47 @@ public final class Cgroups implements PodGroups {
             e);
       }
     }
+  }
+
+  @Override
+  public long workingSet(Group group) {
+    return hierarchy("memory").map(top -> workingSet(top.resolve(folder(names(group))))).orElse(0L);
+  }
+
+  @Override
+  public long workingSet(Group group, String containerId) {
+    // Under systemd, each runtime puts words of its own around the id.
+    return groups(names(group)).stream()
+        .filter(folder -> folder.getFileName().toString().contains(containerId))
+        .mapToLong(this::workingSet)
+        .max()
+        .orElse(0);
+  }
+
+  private long workingSet(Path group) {
+    boolean unified = isUnified();
+    long used = number(group.resolve(unified ? "memory.current" : "memory.usage_in_bytes"), "");
+    return Math.max(
+        0,
+        used
+            - number(
+                group.resolve("memory.stat"), unified ? "inactive_file " : "total_inactive_file "));
+  }
+
+  @Override
+  public long tasks(Group group) {
+    return hierarchy("pids")
+        .map(top -> number(top.resolve(folder(names(group))).resolve("pids.current"), ""))
+        .orElse(0L);
+  }
+
+  /// The number after a prefix in a file, or zero if the group has gone.
+  private static long number(Path file, String prefix) {
+    return lines(file)
+        .filter(line -> line.startsWith(prefix))
+        .mapToLong(line -> Long.parseLong(line.substring(prefix.length()).strip()))
+        .findFirst()
+        .orElse(0);
   }
 
   private Optional<Path> hierarchy(String controller) {

@@ -31,6 +31,12 @@ public interface ContainerRuntime {
 
   void removeContainer(String id);
 
+  /// Changes the limits of a running container.
+  void resizeContainer(String id, Cri.Resources resources);
+
+  /// By container id, what each has written to its own file system, as last measured.
+  Map<String, Footprint> layers();
+
   /// Has the runtime open a container's log anew, after it was renamed.
   void reopenLog(String id);
 
@@ -44,4 +50,7 @@ public interface ContainerRuntime {
 
   /// Removes an image under all of its names, if it is there. Containers that use it go on.
   void removeImage(String name);
+
+  /// The images that no container uses, ended ones included, and that the runtime does not need.
+  List<Cri.Image> unusedImages();
 }

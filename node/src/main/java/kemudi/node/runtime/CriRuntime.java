@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kemudi.model.object.ObjectKey;
 
@@ -245,6 +247,26 @@ public final class CriRuntime implements ContainerRuntime, AutoCloseable {
   }
 
   @Override
+  public void resizeContainer(String id, Cri.Resources resources) {
+    var request = Cri.UpdateResourcesRequest.newBuilder().setId(id).setResources(resources);
+    call("UpdateContainerResources", request.build(), Cri.Nothing.parser());
+  }
+
+  @Override
+  public Map<String, Footprint> layers() {
+    Map<String, Footprint> layers = new HashMap<>();
+    for (var item :
+        call("ListContainerStats", Cri.Nothing.getDefaultInstance(), Cri.LayersResponse.parser())
+            .getItemsList()) {
+      layers.put(
+          item.getAttributes().getId(),
+          new Footprint(
+              item.getLayer().getBytes().getValue(), item.getLayer().getInodes().getValue()));
+    }
+    return layers;
+  }
+
+  @Override
   public void reopenLog(String id) {
     call("ReopenContainerLog", id(id), Cri.Nothing.parser());
   }
@@ -279,6 +301,31 @@ public final class CriRuntime implements ContainerRuntime, AutoCloseable {
     var request =
         Cri.RemoveImageRequest.newBuilder().setImage(Cri.ImageSpec.newBuilder().setImage(name));
     channel.call(IMAGES, "RemoveImage", request.build(), Cri.Id.parser(), LONG_WORK);
+  }
+
+  @Override
+  public List<Cri.Image> unusedImages() {
+    List<Cri.Image> all =
+        channel
+            .call(
+                IMAGES,
+                "ListImages",
+                Cri.Nothing.getDefaultInstance(),
+                Cri.ListImagesResponse.parser(),
+                PATIENCE)
+            .getImagesList();
+    // Runtimes differ in whether they give a container's image by id or by digest.
+    Set<String> used =
+        containers(Map.of()).stream()
+            .map(Cri.ListContainersResponse.Item::getImageRef)
+            .collect(Collectors.toSet());
+    return all.stream()
+        .filter(image -> !image.getPinned() && !image.getRepoTagsList().contains(SandboxImage.NAME))
+        .filter(
+            image ->
+                !used.contains(image.getId())
+                    && Collections.disjoint(used, image.getRepoDigestsList()))
+        .toList();
   }
 
   @Override

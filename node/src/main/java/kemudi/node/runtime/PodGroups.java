@@ -11,7 +11,19 @@ public interface PodGroups {
   ///
   /// @param cpuShares its weight, where a core is 1024
   /// @param cpuQuota microseconds of each [#CPU_PERIOD]
-  record Limits(long cpuShares, long cpuQuota, long memoryBytes) {}
+  record Limits(long cpuShares, long cpuQuota, long memoryBytes) {
+    /// Limits that leave room for both these and others.
+    public Limits atLeast(Limits other) {
+      return new Limits(
+          Math.max(cpuShares, other.cpuShares),
+          wider(cpuQuota, other.cpuQuota),
+          wider(memoryBytes, other.memoryBytes));
+    }
+
+    private static long wider(long one, long other) {
+      return one == 0 || other == 0 ? 0 : Math.max(one, other);
+    }
+  }
 
   long CPU_PERIOD = 100_000;
 
@@ -23,6 +35,15 @@ public interface PodGroups {
 
   /// Sets the weight of all Burstable pods together, against the Guaranteed ones.
   void weighBurstable(long cpuShares);
+
+  /// The bytes of memory that a pod uses and the kernel cannot readily take back.
+  long workingSet(Group group);
+
+  /// The same for one of its containers.
+  long workingSet(Group group, String containerId);
+
+  /// How many processes and threads a pod has.
+  long tasks(Group group);
 
   void remove(String podUid);
 

@@ -80,7 +80,8 @@ class AgentTest {
             Map.of("rack", "a"),
             List.of(Taint.EMPTY.withKey("x").withEffect("NoSchedule")),
             machine.allocatable(Map.of("cpu", Quantity.parse("100m"))));
-    parts.start(new Registration(node.context, machine, choices, runtime::get, network::get));
+    parts.start(
+        new Registration(node.context, machine, choices, runtime::get, network::get, Map::of));
   }
 
   private Node stored() {

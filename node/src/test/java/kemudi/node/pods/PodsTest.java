@@ -409,10 +409,10 @@ class PodsTest {
   @Test
   void warnsOfWhatItDoesNotEnforce() {
     node.api.put(
-        pod("{containers: [{name: a}], volumes: [{name: v, emptyDir: {sizeLimit: 1Mi}}]}"));
+        pod("{containers: [{name: a}], securityContext: {windowsOptions: {runAsUserName: a}}}"));
     eventually(
         () ->
             assertThat(node.events())
-                .contains("NotSupported: The sizeLimit of volume v is not enforced on disk"));
+                .contains("NotSupported: The windowsOptions of the pod have no effect on Linux"));
   }
 }

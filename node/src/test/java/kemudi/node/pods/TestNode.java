@@ -24,6 +24,9 @@ import kemudi.model.value.Quantity;
 import kemudi.node.context.NodeContext;
 import kemudi.node.pods.config.Allowances;
 import kemudi.node.pods.logs.LogFiles;
+import kemudi.node.pods.pressure.Gauges;
+import kemudi.node.pods.pressure.MachineGauges;
+import kemudi.node.pods.pressure.Signal;
 import kemudi.node.pods.probes.Checks;
 import kemudi.node.pods.probes.Finding;
 import kemudi.node.pods.probes.Target;
@@ -34,7 +37,10 @@ import kemudi.node.runtime.PodGroups;
 import kemudi.node.runtime.RuntimeState;
 
 /// The pods of one node over fakes. The daemon can be restarted, while the rest stays.
-public final class TestNode implements AutoCloseable, Surroundings.Gates, PodGroups, Checks {
+public final class TestNode
+    implements AutoCloseable, Surroundings.Gates, PodGroups, Checks, Gauges {
+  private static final long PLENTY = 1L << 40;
+
   public final ManualTimers timers = new ManualTimers();
   public final FakeApi api = new FakeApi();
   public final FakeRuntime runtime = new FakeRuntime(timers);
@@ -45,6 +51,12 @@ public final class TestNode implements AutoCloseable, Surroundings.Gates, PodGro
 
   /// The commands that fail when a probe or hook runs them.
   public final Set<String> failing = ConcurrentHashMap.newKeySet();
+
+  /// What is free of each signal, out of [#PLENTY].
+  public final Map<Signal, Long> free = new ConcurrentHashMap<>();
+
+  /// By pod uid, its bytes of memory and its number of tasks alike.
+  public final Map<String, Long> used = new ConcurrentHashMap<>();
 
   public final LogFiles logs;
   public final Layout layout;
@@ -92,7 +104,9 @@ public final class TestNode implements AutoCloseable, Surroundings.Gates, PodGro
                         "memory",
                         Quantity.parse("1Gi"),
                         "pods",
-                        Quantity.of(10)))));
+                        Quantity.of(10)),
+                    this,
+                    true)));
     runtime.onExit = pods::wake;
   }
 
@@ -138,6 +152,31 @@ public final class TestNode implements AutoCloseable, Surroundings.Gates, PodGro
   @Override
   public void remove(String podUid) {
     limits.remove(podUid);
+  }
+
+  @Override
+  public long workingSet(PodGroups.Group group) {
+    return used.getOrDefault(group.podUid(), 0L);
+  }
+
+  @Override
+  public long workingSet(PodGroups.Group group, String containerId) {
+    return workingSet(group);
+  }
+
+  @Override
+  public long tasks(PodGroups.Group group) {
+    return workingSet(group);
+  }
+
+  @Override
+  public List<Gauges.Level> levels(Signal signal) {
+    return List.of(new Gauges.Level(free.getOrDefault(signal, PLENTY), PLENTY, "/data"));
+  }
+
+  @Override
+  public Map<Path, Long> sizes(Signal signal, List<Path> folders) {
+    return new MachineGauges(Path.of("/proc"), List.of(), timers).sizes(signal, folders);
   }
 
   @Override

@@ -49,6 +49,21 @@ class CgroupsTest {
   }
 
   @Test
+  void readsUseOnVersion2UnderSystemd() throws IOException {
+    Cgroups cgroups = new Cgroups(MountTable.parse("cgroup2 " + top + " cgroup2 rw 0 0"), true);
+    Path pod = top.resolve(cgroups.parent(GROUP).substring(1));
+    Path container = Files.createDirectories(pod.resolve("cri-containerd-abc.scope"));
+    Files.writeString(pod.resolve("memory.current"), "900\n");
+    Files.writeString(pod.resolve("memory.stat"), "active_file 1\ninactive_file 200\n");
+    Files.writeString(pod.resolve("pids.current"), "7\n");
+    Files.writeString(container.resolve("memory.current"), "500\n");
+    assertThat(
+            List.of(
+                cgroups.workingSet(GROUP), cgroups.workingSet(GROUP, "abc"), cgroups.tasks(GROUP)))
+        .containsExactly(700L, 500L, 7L);
+  }
+
+  @Test
   void removesOnlyThePodsOwnGroup() throws IOException {
     Files.createDirectories(top.resolve("kemudi/burstable/poda-b/container"));
     Path other = Files.createDirectories(top.resolve("kemudi/burstable/podc"));

@@ -19,6 +19,8 @@ import kemudi.model.object.ObjectKey;
 
 /// A runtime in memory, whose containers run until a test or a stop ends them.
 public final class FakeRuntime implements ContainerRuntime {
+  private static final String DIGEST = "@sha256:0";
+
   public final Set<String> localImages = ConcurrentHashMap.newKeySet();
   public final Set<String> remoteImages = ConcurrentHashMap.newKeySet();
   public final List<String> pulls = new CopyOnWriteArrayList<>();
@@ -27,6 +29,14 @@ public final class FakeRuntime implements ContainerRuntime {
   public final List<String> stops = new CopyOnWriteArrayList<>();
 
   public final Map<String, Cri.ContainerConfig> configs = new ConcurrentHashMap<>();
+  public final Map<String, Cri.Resources> resized = new ConcurrentHashMap<>();
+
+  /// By container name, the bytes that it has written.
+  public final Map<String, Long> written = new ConcurrentHashMap<>();
+
+  /// The local images that came from a registry, and so have a digest.
+  public final Set<String> pulledImages = ConcurrentHashMap.newKeySet();
+
   public volatile Consumer<String> onExit = _ -> {};
   public volatile String sandboxComplaint = "";
 
@@ -219,15 +229,47 @@ public final class FakeRuntime implements ContainerRuntime {
   @Override
   public String pullImage(String name, Optional<Cri.Login> login) {
     pulls.add(name + login.map(each -> " as " + each.getUsername()).orElse(""));
+    if (name.endsWith(DIGEST) && remoteImages.contains(name.replace(DIGEST, ""))) {
+      return name;
+    }
     if (!remoteImages.contains(name)) {
       throw new RuntimeFailure(GrpcStatus.NOT_FOUND, name + ": not found", null);
     }
     localImages.add(name);
+    pulledImages.add(name);
     return name;
   }
 
   @Override
   public void removeImage(String name) {
     localImages.remove(name);
+  }
+
+  @Override
+  public synchronized void resizeContainer(String id, Cri.Resources resources) {
+    resized.put(instances.get(id).name(), resources);
+  }
+
+  @Override
+  public synchronized Map<String, Footprint> layers() {
+    return instances.values().stream()
+        .collect(
+            Collectors.toMap(
+                Instance::id, run -> new Footprint(written.getOrDefault(run.name(), 0L), 1)));
+  }
+
+  @Override
+  public synchronized List<Cri.Image> unusedImages() {
+    return localImages.stream()
+        .filter(name -> instances.values().stream().noneMatch(run -> run.imageId().equals(name)))
+        .map(
+            name ->
+                Cri.Image.newBuilder()
+                    .setId(name)
+                    .addRepoTags(name)
+                    .addAllRepoDigests(
+                        pulledImages.contains(name) ? List.of(name + DIGEST) : List.of())
+                    .build())
+        .toList();
   }
 }

@@ -5,7 +5,10 @@ import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.ResourceRequirements;
 import kemudi.model.value.Quantity;
 import kemudi.node.pods.plan.Demands;
+import kemudi.node.pods.plan.Situation;
+import kemudi.node.pods.plan.Sizes;
 import kemudi.node.runtime.Cri;
+import kemudi.node.runtime.Instance;
 import kemudi.node.runtime.PodGroups;
 
 /// Requests and limits, in the kernel's units.
@@ -17,6 +20,21 @@ public record Allowances(long machineMemory, boolean unified) {
 
   public static PodGroups.Group group(Pod pod) {
     return new PodGroups.Group(pod.uid(), Demands.qosClass(pod));
+  }
+
+  /// The limits of a pod's group, which during a resize hold both the old sizes and the new.
+  public static PodGroups.Limits ofGroup(Situation situation) {
+    Pod running =
+        Sizes.resized(
+            situation.pod(),
+            container ->
+                situation
+                    .observed()
+                    .latest(container.name())
+                    .filter(Instance::mayBeRunning)
+                    .flatMap(situation.sizes()::of)
+                    .orElse(container.resources()));
+    return ofPod(situation.pod()).atLeast(ofPod(running));
   }
 
   public static PodGroups.Limits ofPod(Pod pod) {
@@ -37,7 +55,7 @@ public record Allowances(long machineMemory, boolean unified) {
             LEAST_QUOTA, Math.min(cpu.millis(), Integer.MAX_VALUE) * PodGroups.CPU_PERIOD / 1000);
   }
 
-  Cri.Resources of(Pod pod, Container container) {
+  public Cri.Resources of(Pod pod, Container container) {
     ResourceRequirements asked = container.resources();
     long memory = Demands.amount(asked.limits(), "memory").longValue();
     var resources =

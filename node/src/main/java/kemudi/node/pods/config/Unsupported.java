@@ -8,12 +8,9 @@ import java.util.Optional;
 import java.util.Set;
 import kemudi.model.api.core.Container;
 import kemudi.model.api.core.Pod;
-import kemudi.model.api.core.Volume;
 import kemudi.node.pods.plan.Member;
-import kemudi.node.pods.plan.Notes;
 import kemudi.node.pods.plan.Refusal;
 import kemudi.node.pods.plan.Waiting;
-import kemudi.node.runtime.Observed;
 
 /// The fields of a pod that this node does not honour. Where running without one would be unsafe or
 /// wrong the pod is held back, and otherwise it runs with a warning.
@@ -77,6 +74,7 @@ public final class Unsupported {
     asked.put(
         "supplementalGroupsPolicy: Strict",
         pod.spec().securityContextOrEmpty().supplementalGroupsPolicyOr("").equals("Strict"));
+    asked.put("resources.claims", !container.resources().claims().isEmpty());
     asked.put("volumeDevices", !container.volumeDevices().isEmpty());
     asked.put("restartPolicyRules", !container.restartPolicyRules().isEmpty());
     asked.put(
@@ -97,24 +95,20 @@ public final class Unsupported {
   }
 
   /// What is asked for and will have no effect.
-  public static List<String> warnings(Pod pod, Observed observed) {
+  public static List<String> warnings(Pod pod) {
     List<String> warnings = new ArrayList<>();
     if (pod.spec().dnsConfigOrEmpty().nameservers().size() >= PodNames.MOST_SERVERS
         && !pod.spec().dnsPolicy().equals("None")) {
       warnings.add(
           "A resolver takes three nameservers, so with the dnsPolicy's own the last are left out");
     }
-    for (Volume volume : pod.spec().volumes()) {
-      if (volume.emptyDirOrEmpty().sizeLimit() != null
-          && volume.emptyDirOrEmpty().medium().isEmpty()) {
-        warnings.add("The sizeLimit of volume " + volume.name() + " is not enforced on disk");
-      }
+    if (pod.spec().securityContextOrEmpty().windowsOptions() != null) {
+      warnings.add("The windowsOptions of the pod have no effect on Linux");
     }
     for (Member member : Member.allOf(pod)) {
       Container spec = member.spec();
-      if (spec.resources().limits().containsKey("ephemeral-storage")) {
-        warnings.add(
-            "The ephemeral-storage limit of container " + spec.name() + " is not enforced");
+      if (spec.securityContextOrEmpty().windowsOptions() != null) {
+        warnings.add("The windowsOptions of container " + spec.name() + " have no effect on Linux");
       }
       if (spec.lifecycleOrEmpty().stopSignal() != null) {
         warnings.add(
@@ -123,18 +117,6 @@ public final class Unsupported {
       if (spec.restartPolicy() != null && member.role() != Member.Role.SIDECAR) {
         warnings.add(
             "The restartPolicy of container " + spec.name() + " is ignored in favour of the pod's");
-      }
-      if (observed
-          .latest(spec.name())
-          .filter(
-              run ->
-                  run.isRunning()
-                      && !run.note(Notes.RESOURCES).equals(spec.resources().json().toString()))
-          .isPresent()) {
-        warnings.add(
-            "Container "
-                + spec.name()
-                + " is not resized in place; replace the pod to apply its new resources");
       }
     }
     return warnings;

@@ -1,11 +1,13 @@
 package kemudi.node.pods.images;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.regex.Pattern;
+import kemudi.model.lifecycle.Timers;
 import kemudi.node.pods.plan.Refusal;
 import kemudi.node.runtime.ContainerRuntime;
 import kemudi.node.runtime.Cri;
@@ -19,7 +21,15 @@ public final class Puller {
   private final ContainerRuntime runtime;
   private final Map<String, CountDownLatch> pulling = new ConcurrentHashMap<>();
 
-  public Puller(ContainerRuntime runtime) {
+  private final Timers timers;
+
+  /// By image id, when a pod last asked for it and the logins with which it was pulled.
+  private final Map<String, Duration> lastUses = new ConcurrentHashMap<>();
+
+  private final Map<String, List<Cri.Login>> lastLogins = new ConcurrentHashMap<>();
+
+  public Puller(ContainerRuntime runtime, Timers timers) {
+    this.timers = timers;
     this.runtime = runtime;
   }
 
@@ -30,7 +40,27 @@ public final class Puller {
     String asTag = "docker.io/library/" + name + ":latest";
     return runtime
         .findImage(name)
-        .filter(image -> !couldBeId || image.getRepoTagsList().contains(asTag));
+        .filter(image -> !couldBeId || image.getRepoTagsList().contains(asTag))
+        .map(this::noteUse);
+  }
+
+  private Cri.Image noteUse(Cri.Image image) {
+    lastUses.put(image.getId(), timers.elapsed());
+    return image;
+  }
+
+  Optional<Duration> lastUse(Cri.Image image) {
+    return Optional.ofNullable(lastUses.get(image.getId()));
+  }
+
+  /// Pulls one of the names of an image that is here, with the logins that it came by.
+  void pullAgain(Cri.Image image, String name) {
+    pullWith(name, lastLogins.getOrDefault(image.getId(), List.of()));
+  }
+
+  void forget(Cri.Image image) {
+    lastUses.remove(image.getId());
+    lastLogins.remove(image.getId());
   }
 
   /// Tries each login in turn, or none if there are none.
@@ -43,10 +73,15 @@ public final class Puller {
       other.await();
     }
     try {
-      return (evenIfPresent ? Optional.<Cri.Image>empty() : find(name))
-          .or(() -> runtime.findImage(pullWith(name, logins)))
-          .orElseThrow(
-              () -> new Refusal("ErrImagePull", "the image was removed as soon as it was pulled"));
+      Cri.Image image =
+          (evenIfPresent ? Optional.<Cri.Image>empty() : find(name))
+              .or(() -> runtime.findImage(pullWith(name, logins)))
+              .orElseThrow(
+                  () ->
+                      new Refusal(
+                          "ErrImagePull", "the image was removed as soon as it was pulled"));
+      lastLogins.put(image.getId(), logins);
+      return noteUse(image);
     } finally {
       pulling.remove(name);
       mine.countDown();

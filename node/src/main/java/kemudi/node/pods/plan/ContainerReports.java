@@ -16,7 +16,6 @@ import kemudi.model.api.core.PodStatus;
 import kemudi.model.api.core.ResourceRequirements;
 import kemudi.model.api.core.VolumeMount;
 import kemudi.model.api.core.VolumeMountStatus;
-import kemudi.model.json.JsonReader;
 import kemudi.node.runtime.Instance;
 
 /// The status of each of a pod's containers.
@@ -40,6 +39,10 @@ record ContainerReports(Report report, PodStatus stored) {
             .withLastState(ContainerState.EMPTY)
             .withVolumeMounts(
                 member.spec().volumeMounts().stream().map(ContainerReports::mount).toList());
+    if (member.role() != Member.Role.EPHEMERAL) {
+      ResourceRequirements granted = member.spec().resources();
+      blank = blank.withResources(granted).withAllocatedResources(granted.requests());
+    }
     List<Instance> runs = report.situation().observed().runs(member.name());
     return runs.isEmpty() ? withoutRuns(member, blank, before) : withRuns(member, blank, runs);
   }
@@ -85,9 +88,8 @@ record ContainerReports(Report report, PodStatus stored) {
             .withImage(run.image())
             .withImageID(run.imageId())
             .withLastState(runs.size() > 1 ? terminated(runs.get(1)) : ContainerState.EMPTY);
-    if (member.role() != Member.Role.EPHEMERAL && !run.note(Notes.RESOURCES).isEmpty()) {
-      var given = new ResourceRequirements(JsonReader.readObject(run.note(Notes.RESOURCES)));
-      status = status.withResources(given).withAllocatedResources(given.requests());
+    if (member.role() != Member.Role.EPHEMERAL && run.isRunning()) {
+      status = status.withResources(situation.sizes().of(run).orElse(member.spec().resources()));
     }
     if (run.exit().isPresent()) {
       Optional<ContainerState> waiting = situation.isEnding() ? Optional.empty() : waiting(member);

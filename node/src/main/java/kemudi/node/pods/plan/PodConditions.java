@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kemudi.model.api.core.ContainerStatus;
 import kemudi.model.api.core.PodCondition;
@@ -16,6 +16,8 @@ import kemudi.model.api.core.PodStatus;
 
 /// The conditions that a node sets, worked out from the rest of a status, with upstream's words.
 record PodConditions(Situation situation, PodStatus status) {
+  private static final String RESIZE_PENDING = "PodResizePending";
+  private static final String RESIZE_IN_PROGRESS = "PodResizeInProgress";
 
   /// Ours, and after them those that others have set.
   List<PodCondition> all() {
@@ -32,7 +34,28 @@ record PodConditions(Situation situation, PodStatus status) {
                 condition("Ready", unready.or(this::closedGates)),
                 condition("ContainersReady", unready),
                 condition("PodScheduled", Optional.empty())));
-    Set<String> ours = conditions.stream().map(PodCondition::type).collect(Collectors.toSet());
+    Sizes sizes = situation.sizes();
+    sizes
+        .pending()
+        .filter(_ -> !situation.isEnding())
+        .ifPresent(why -> conditions.add(notice(RESIZE_PENDING, why)));
+    if (situation.isResizing()) {
+      conditions.add(
+          notice(
+              RESIZE_IN_PROGRESS,
+              sizes.trouble().map(why -> new Waiting("Error", why)).orElse(new Waiting("", ""))));
+    }
+    situation
+        .reclaim()
+        .eviction()
+        .filter(Reclaim.Eviction::disruption)
+        .ifPresent(
+            why ->
+                conditions.add(
+                    notice(
+                        "DisruptionTarget", new Waiting("TerminationByKubelet", why.message()))));
+    Set<String> ours = new HashSet<>(Set.of(RESIZE_PENDING, RESIZE_IN_PROGRESS));
+    conditions.forEach(condition -> ours.add(condition.type()));
     status.conditions().stream()
         .filter(other -> !ours.contains(other.type()))
         .forEach(conditions::add);
@@ -94,6 +117,11 @@ record PodConditions(Situation situation, PodStatus status) {
     return complaints.isEmpty()
         ? Optional.empty()
         : Optional.of(new Waiting("ReadinessGatesNotReady", String.join(", ", complaints)));
+  }
+
+  /// A condition that is there only while it is true.
+  private PodCondition notice(String type, Waiting why) {
+    return condition(type, Optional.empty()).withReason(why.reason()).withMessage(why.message());
   }
 
   private PodCondition condition(String type, Optional<Waiting> whyNot) {

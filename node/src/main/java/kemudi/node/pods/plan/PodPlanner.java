@@ -58,6 +58,10 @@ public final class PodPlanner {
       stop(sidecars.getLast());
     } else {
       release(observed.sandboxes());
+      boolean evicted = situation.pod().status().reason().equals(Reclaim.Eviction.REASON);
+      if (situation.canShed() && (evicted || situation.reclaim().remains())) {
+        observed.instances().forEach(run -> steps.add(new Step.Remove(run)));
+      }
     }
   }
 
@@ -138,6 +142,12 @@ public final class PodPlanner {
               run,
               situation.grace(),
               "Container " + run.name() + " definition changed, will be restarted"));
+    } else if (situation.sizes().needsRestart(member, run)) {
+      steps.add(
+          new Step.Stop(
+              run, situation.grace(), "Container " + run.name() + " resize requires restart"));
+    } else if (situation.sizes().lags(member, run)) {
+      steps.add(new Step.Resize(member, run));
     }
   }
 
@@ -169,7 +179,10 @@ public final class PodPlanner {
     if (inOldSandbox && (member.initializes() || situation.restarts(member, ended))) {
       steps.add(new Step.Start(member, attempt, 0, "its sandbox is new"));
     } else if (situation.restarts(member, ended)) {
-      int streak = hasChanged(member, ended) ? 0 : streak(ended);
+      int streak =
+          hasChanged(member, ended) || situation.sizes().needsRestart(member, ended)
+              ? 0
+              : streak(ended);
       Duration delay = streak == 0 ? Duration.ZERO : CRASH_LOOP.after(streak);
       Instance.Exit exit = ended.exit().orElseThrow();
       Instant due = exit.at().plus(delay);

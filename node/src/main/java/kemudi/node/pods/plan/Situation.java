@@ -25,6 +25,8 @@ public record Situation(
     Set<String> released,
     Instant startTime,
     Optional<Waiting> rejection,
+    Reclaim reclaim,
+    Sizes sizes,
     Instant now) {
   private static final long DEFAULT_GRACE_SECONDS = 30;
 
@@ -33,6 +35,11 @@ public record Situation(
 
   public static boolean isTerminal(String phase) {
     return phase.equals("Succeeded") || phase.equals("Failed");
+  }
+
+  public Situation with(Sizes newer) {
+    return new Situation(
+        pod, observed, health, released, startTime, rejection, reclaim, newer, now);
   }
 
   public List<Member> members() {
@@ -84,11 +91,13 @@ public record Situation(
       case SIDECAR -> true;
       case EPHEMERAL -> false;
       case INIT -> ended.failed() && !policy.equals("Never");
-      // One that a probe had killed has not finished its work, however politely it left.
+      // One that a probe or a resize had killed has not finished its work, however politely it
+      // left.
       case MAIN ->
           !policy.equals("Never")
               && (ended.failed()
                   || healthOf(ended).verdict().isPresent()
+                  || sizes.needsRestart(member, ended)
                   || !policy.equals("OnFailure"));
     };
   }
@@ -103,19 +112,23 @@ public record Situation(
 
   /// Why the pod as a whole has failed, whatever its containers do.
   Optional<Waiting> failure() {
-    return rejection.or(
-        () ->
-            deadline()
-                .filter(
-                    deadline ->
-                        !now.isBefore(deadline)
-                            && !succeededBy(deadline)
-                            && !isTerminal(pod.status().phase()))
-                .map(
-                    _ ->
-                        new Waiting(
-                            "DeadlineExceeded",
-                            "Pod was active on the node longer than the specified deadline")));
+    return rejection
+        .or(
+            () ->
+                reclaim.eviction().map(why -> new Waiting(Reclaim.Eviction.REASON, why.message())))
+        .or(
+            () ->
+                deadline()
+                    .filter(
+                        deadline ->
+                            !now.isBefore(deadline)
+                                && !succeededBy(deadline)
+                                && !isTerminal(pod.status().phase()))
+                    .map(
+                        _ ->
+                            new Waiting(
+                                "DeadlineExceeded",
+                                "Pod was active on the node longer than the specified deadline")));
   }
 
   Optional<Instant> deadline() {
@@ -173,12 +186,32 @@ public record Situation(
     return isEnding() && observed.alive().isEmpty();
   }
 
+  /// Whether its ended containers can go. Until the API has its last phase, they are all that keeps
+  /// a pod from running a second time.
+  public boolean canShed() {
+    return isOver()
+        && !observed.instances().isEmpty()
+        && (isTerminal(pod.status().phase()) || reclaim.eviction().isPresent());
+  }
+
+  /// Whether a running container has yet to get the resources that it is granted.
+  public boolean isResizing() {
+    return !isEnding()
+        && members().stream()
+            .anyMatch(
+                member ->
+                    latest(member)
+                        .filter(run -> run.isRunning() && sizes.lags(member, run))
+                        .isPresent());
+  }
+
   /// How long its containers get to end.
   public Duration grace() {
     long seconds =
         pod.metadata()
             .deletionGracePeriodSecondsOr(
                 pod.spec().terminationGracePeriodSecondsOr(DEFAULT_GRACE_SECONDS));
-    return Duration.ofSeconds(Math.clamp(seconds, 0, LONGEST_SECONDS));
+    return Duration.ofSeconds(
+        Math.clamp(seconds, 0, reclaim.eviction().isPresent() ? 1 : LONGEST_SECONDS));
   }
 }

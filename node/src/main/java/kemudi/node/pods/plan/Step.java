@@ -24,6 +24,9 @@ public sealed interface Step {
 
   record Stop(Instance instance, Duration grace, String why) implements Step {}
 
+  /// Gives a running container the resources that it is granted.
+  record Resize(Member member, Instance instance) implements Step {}
+
   /// Removes a container that has ended or never started, with its log.
   record Remove(Instance instance) implements Step {}
 

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import kemudi.model.api.core.HostPathVolumeSource;
+import kemudi.model.api.core.NFSVolumeSource;
 import kemudi.model.api.core.Node;
 import kemudi.model.api.core.PersistentVolume;
 import kemudi.model.api.core.PersistentVolumeClaim;
@@ -24,11 +25,13 @@ import kemudi.node.pods.plan.Refusal;
 /// Finds the folders behind a pod's claims.
 final class ClaimedVolumes {
   private final Client client;
+  private final NfsVolumes nfs;
   private final Path notes;
 
   /// `notes` is a folder of the pod's own. A claim in use keeps its volume, so each is looked up
   /// once and noted there, and the pod's containers can start again while the server is away.
-  ClaimedVolumes(Client client, Path notes) {
+  ClaimedVolumes(Client client, NfsVolumes nfs, Path notes) {
+    this.nfs = nfs;
     this.client = client;
     this.notes = notes;
   }
@@ -40,13 +43,21 @@ final class ClaimedVolumes {
         first
             ? lookUp(pod, volume, claim)
             : new PersistentVolume(YamlReader.readObject(Files.readString(note)));
+    boolean readOnly = volume.persistentVolumeClaimOrEmpty().readOnly();
+    NFSVolumeSource export = bound.spec().nfs();
     Place place =
-        new Place(folder(bound, first), volume.persistentVolumeClaimOrEmpty().readOnly(), false);
+        export == null
+            ? new Place(folder(bound, first), readOnly, false)
+            : nfs.mount(
+                volume.name(),
+                export.withReadOnly(readOnly || export.readOnly()),
+                bound.spec().mountOptions());
     if (first) {
       PodSecurityContext security = pod.spec().securityContextOrEmpty();
       Long group = security.fsGroup();
       // A hostPath may be any folder of the machine, so files that are in one keep their owners.
       if (group != null
+          && export == null
           && !place.readOnly()
           && (bound.spec().local() != null || isEmptyFolder(place.path()))) {
         new GroupOwnership(group.intValue())
@@ -93,7 +104,7 @@ final class ClaimedVolumes {
       throw Refusal.ofConfig(
           "kemudi cannot mount PersistentVolume "
               + volume.name()
-              + ": it mounts hostPath and local folders");
+              + ": it mounts hostPath, local and nfs volumes");
     }
     HostPathVolumeSource host = spec.hostPath();
     if (host != null && first) {

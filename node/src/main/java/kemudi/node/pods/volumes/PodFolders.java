@@ -24,8 +24,32 @@ public record PodFolders(Layout layout, Mounts mounts) {
     return diskRoot().resolve(podUid);
   }
 
+  /// The folder of an `emptyDir` volume that is on disk.
+  public Path emptyDir(String podUid, String volume) {
+    return onDisk(podUid).resolve("volumes").resolve(volume);
+  }
+
   Path inMemory(String podUid) {
     return memoryRoot().resolve(podUid);
+  }
+
+  /// Where a pod's NFS volumes are mounted. It is apart from the folders that are deleted with all
+  /// that is in them, because a slow mount may complete at any moment.
+  Path remote(String podUid) {
+    return layout.run().resolve("nfs").resolve(podUid);
+  }
+
+  void removeRemote(String podUid) throws IOException {
+    Path folder = remote(podUid);
+    if (Files.isDirectory(folder)) {
+      mounts.unmountBelow(folder);
+      try (Stream<Path> places = Files.list(folder)) {
+        for (Path place : places.toList()) {
+          Files.deleteIfExists(place);
+        }
+      }
+      Files.deleteIfExists(folder);
+    }
   }
 
   /// Makes the two roots, closed to all but root. The one in memory is a mount of its own because
@@ -53,6 +77,7 @@ public record PodFolders(Layout layout, Mounts mounts) {
   /// Deletes a pod's own volumes. Whatever is mounted is unmounted first, or the deletion would
   /// reach through into a host path.
   public void removeVolumes(String podUid) throws IOException {
+    removeRemote(podUid);
     mounts.unmountBelow(inMemory(podUid));
     mounts.unmountBelow(onDisk(podUid));
     SafeFiles.deleteTree(inMemory(podUid));
@@ -68,6 +93,7 @@ public record PodFolders(Layout layout, Mounts mounts) {
   public void unmountAll() throws IOException {
     mounts.unmountBelow(memoryRoot());
     for (String podUid : podUids()) {
+      removeRemote(podUid);
       mounts.unmountBelow(onDisk(podUid));
     }
     SafeFiles.deleteTree(memoryRoot());

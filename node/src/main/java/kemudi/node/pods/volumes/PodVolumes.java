@@ -37,11 +37,13 @@ public final class PodVolumes {
   private final String podUid;
   private final Tokens tokens;
   private final ClaimedVolumes claimed;
+  private final NfsVolumes nfs;
   private final Map<String, Place> places = new HashMap<>();
   private final Map<String, Map<String, ProjectedFile>> written = new HashMap<>();
 
   public PodVolumes(PodFolders folders, String podUid, Tokens tokens, Client client) {
-    this.claimed = new ClaimedVolumes(client, folders.onDisk(podUid).resolve("claims"));
+    this.nfs = new NfsVolumes(folders, podUid);
+    this.claimed = new ClaimedVolumes(client, nfs, folders.onDisk(podUid).resolve("claims"));
     this.folders = folders;
     this.podUid = podUid;
     this.tokens = tokens;
@@ -114,6 +116,9 @@ public final class PodVolumes {
     if (volume.hostPath() != null) {
       return new Place(HostPaths.checked(volume.hostPathOrEmpty()), false, false);
     }
+    if (volume.nfs() != null) {
+      return nfs.mount(volume.name(), volume.nfsOrEmpty(), List.of());
+    }
     List<String> kinds = volume.json().without("name").without("emptyDir").keys();
     if (!kinds.isEmpty()) {
       throw Refusal.ofConfig("kemudi cannot mount a volume of type " + kinds.getFirst());
@@ -126,9 +131,7 @@ public final class PodVolumes {
     if (!memory && !source.medium().isEmpty()) {
       throw Refusal.ofConfig("kemudi cannot make an emptyDir on the medium " + source.medium());
     }
-    Path folder =
-        Files.createDirectories(
-            memory ? inMemory(name) : folders.onDisk(podUid).resolve("volumes").resolve(name));
+    Path folder = Files.createDirectories(memory ? inMemory(name) : folders.emptyDir(podUid, name));
     if (memory) {
       OptionalLong size =
           Stream.of(source.sizeLimitOr(Quantity.ZERO), Demands.limit(pod, "memory"))
@@ -164,6 +167,16 @@ public final class PodVolumes {
     if (whole == null) {
       throw Refusal.ofConfig("cannot find volume \"" + volume + "\" to mount");
     }
+    if (nfs.has(volume)) {
+      try {
+        return nfs.place(whole, subPath, slot);
+      } catch (Refusal | IOException e) {
+        throw new Refusal(
+            "CreateContainerConfigError",
+            "failed to prepare volumeMount \"%s\": %s".formatted(volume, e.getMessage()),
+            e);
+      }
+    }
     if (subPath.isEmpty()) {
       return whole;
     }
@@ -180,5 +193,10 @@ public final class PodVolumes {
           e);
     }
     return new Place(target, whole.readOnly(), whole.ours());
+  }
+
+  /// Says that the pod is over, before its volumes are removed.
+  public void abandon() {
+    nfs.abandon();
   }
 }

@@ -241,6 +241,8 @@ class PodPlannerTest {
             Set.of(),
             NOW,
             Optional.empty(),
+            Reclaim.NOTHING,
+            Sizes.UNCHANGED,
             NOW);
     String phase =
         new Report(situation, Map.of(), Map.of(), "192.0.2.1", "fake://")
@@ -263,6 +265,7 @@ class PodPlannerTest {
       case Step.Start start -> "start " + start.member().name() + start.attempt();
       case Step.BackOff wait -> "wait " + wait.delay().toSeconds() + " for " + wait.member().name();
       case Step.Stop stop -> "stop " + stop.instance().id() + " in " + stop.grace().toSeconds();
+      case Step.Resize resize -> "resize " + resize.instance().id();
       case Step.Remove remove -> "remove " + remove.instance().id();
       case Step.LookAgain look -> "look at " + look.at();
     };

@@ -62,7 +62,7 @@ final class DaemonSetRules implements KindRules<DaemonSet> {
   @Override
   public DaemonSet prepareCreate(DaemonSet set, WriteContext context) {
     return withTemplateGeneration(set, Math.max(templateGeneration(set), 1))
-        .editSpec(spec -> spec.editTemplate(PodTemplates::prepare));
+        .editSpec(spec -> spec.editTemplate(PodTemplates.prepare(context)));
   }
 
   @Override

@@ -56,7 +56,7 @@ final class DeploymentRules implements KindRules<Deployment> {
 
   @Override
   public Deployment prepareCreate(Deployment deployment, WriteContext context) {
-    return deployment.editSpec(spec -> spec.editTemplate(PodTemplates::prepare));
+    return deployment.editSpec(spec -> spec.editTemplate(PodTemplates.prepare(context)));
   }
 
   @Override

@@ -36,7 +36,7 @@ final class ReplicaSetRules implements KindRules<ReplicaSet> {
 
   @Override
   public ReplicaSet prepareCreate(ReplicaSet set, WriteContext context) {
-    return set.editSpec(spec -> spec.editTemplate(PodTemplates::prepare));
+    return set.editSpec(spec -> spec.editTemplate(PodTemplates.prepare(context)));
   }
 
   @Override

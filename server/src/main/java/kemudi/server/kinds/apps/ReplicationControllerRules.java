@@ -49,7 +49,7 @@ final class ReplicationControllerRules implements KindRules<ReplicationControlle
   public ReplicationController prepareCreate(
       ReplicationController controller, WriteContext context) {
     return controller.editSpec(
-        spec -> spec.template() == null ? spec : spec.editTemplate(PodTemplates::prepare));
+        spec -> spec.template() == null ? spec : spec.editTemplate(PodTemplates.prepare(context)));
   }
 
   @Override

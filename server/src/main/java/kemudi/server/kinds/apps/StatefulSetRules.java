@@ -95,7 +95,7 @@ final class StatefulSetRules implements KindRules<StatefulSet> {
   public StatefulSet prepareCreate(StatefulSet set, WriteContext context) {
     return set.editSpec(
         spec ->
-            spec.editTemplate(PodTemplates::prepare)
+            spec.editTemplate(PodTemplates.prepare(context))
                 .editUpdateStrategy(
                     strategy ->
                         strategy.rollingUpdate() == null

@@ -49,7 +49,7 @@ final class CronJobRules implements KindRules<CronJob> {
     return cronJob.editSpec(
         spec ->
             spec.editJobTemplate(
-                job -> job.editSpec(inner -> inner.editTemplate(PodTemplates::prepare))));
+                job -> job.editSpec(inner -> inner.editTemplate(PodTemplates.prepare(context)))));
   }
 
   @Override

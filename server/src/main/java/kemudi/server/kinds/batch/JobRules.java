@@ -73,7 +73,8 @@ final class JobRules implements KindRules<Job> {
   @Override
   public Job prepareCreate(Job sent, WriteContext context) {
     Job job =
-        JobSelectors.generate(sent).editSpec(spec -> spec.editTemplate(PodTemplates::prepare));
+        JobSelectors.generate(sent)
+            .editSpec(spec -> spec.editTemplate(PodTemplates.prepare(context)));
     return borrowsLabels(sent) ? withTemplateLabels(job) : job;
   }
 
@@ -86,7 +87,7 @@ final class JobRules implements KindRules<Job> {
 
   @Override
   public Job prepareUpdate(Job job, Job old, WriteContext context) {
-    return job.editSpec(spec -> spec.editTemplate(PodTemplates::prepare));
+    return job.editSpec(spec -> spec.editTemplate(PodTemplates.prepare(context)));
   }
 
   @Override

@@ -17,10 +17,11 @@ final class EphemeralContainers {
     return new Subresource.Part<Pod>(
         "ephemeralcontainers",
         Set.of("spec"),
-        (sent, old, _) ->
+        (sent, old, context) ->
             sent.withSpec(
                 AlphaFields.dropFrom(
-                    old.spec().withEphemeralContainers(sent.spec().ephemeralContainers()))),
+                    old.spec().withEphemeralContainers(sent.spec().ephemeralContainers()),
+                    context)),
         EphemeralContainers::validate);
   }
 

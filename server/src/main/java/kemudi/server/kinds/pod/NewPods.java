@@ -7,7 +7,6 @@ import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.PodCondition;
 import kemudi.model.api.core.PodSpec;
 import kemudi.model.api.core.PodStatus;
-import kemudi.server.kinds.pod.spec.AlphaFields;
 import kemudi.server.kinds.pod.spec.Containers;
 import kemudi.server.kinds.pod.spec.PodAnnotations;
 import kemudi.server.validation.FieldErrors;
@@ -17,7 +16,7 @@ final class NewPods {
   private NewPods() {}
 
   static Pod prepare(Pod sent, Instant now) {
-    PodSpec spec = new LabelKeys(sent.labels()).mergeInto(AlphaFields.dropFrom(sent.spec()));
+    PodSpec spec = new LabelKeys(sent.labels()).mergeInto(sent.spec());
     Pod pod =
         sent.withSpec(Containers.editAll(spec, container -> withAnnotatedProfile(container, sent)))
             .withStatus(PodStatus.EMPTY.withPhase("Pending").withQosClass(QosClass.of(spec)));

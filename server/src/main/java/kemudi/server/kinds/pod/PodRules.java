@@ -57,12 +57,13 @@ final class PodRules implements KindRules<Pod> {
 
   @Override
   public Pod prepareCreate(Pod pod, WriteContext context) {
-    return NewPods.prepare(pod, context.now());
+    return NewPods.prepare(
+        pod.editSpec(spec -> AlphaFields.dropFrom(spec, context)), context.now());
   }
 
   @Override
   public Pod prepareUpdate(Pod pod, Pod old, WriteContext context) {
-    return pod.editSpec(AlphaFields::dropFrom);
+    return pod.editSpec(spec -> AlphaFields.dropFrom(spec, context));
   }
 
   @Override

@@ -33,7 +33,7 @@ final class PodTemplateRules implements KindRules<PodTemplate> {
 
   @Override
   public PodTemplate prepareCreate(PodTemplate object, WriteContext context) {
-    return object.editTemplate(PodTemplates::prepare);
+    return object.editTemplate(PodTemplates.prepare(context));
   }
 
   @Override

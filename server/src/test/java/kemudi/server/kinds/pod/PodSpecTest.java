@@ -81,6 +81,33 @@ class PodSpecTest {
   }
 
   @Test
+  void warnsOfEachFieldThatItDrops() {
+    assertThat(
+            PODS
+                .warnings(
+                    """
+      spec:
+        hostnameOverride: other
+        volumes:
+        - {name: model, image: {reference: model}}
+        - {name: trust, projected: {sources: [{clusterTrustBundle: {name: a, path: a}}, {podCertificate: {signerName: a}}]}}
+        containers:
+        - {name: a, image: a, lifecycle: {stopSignal: SIGHUP}, restartPolicy: Never, restartPolicyRules: [{action: Restart}]}
+      """)
+                .stream()
+                .filter(warning -> warning.contains("dropped"))
+                .map(warning -> warning.replaceAll("^[^\"]*\"|:.*", "")))
+        .containsExactly(
+            "clusterTrustBundle",
+            "hostnameOverride",
+            "volumes[].image",
+            "podCertificate",
+            "containers[].restartPolicy",
+            "restartPolicyRules",
+            "stopSignal");
+  }
+
+  @Test
   void dropsFieldsThatAreSwitchedOff() {
     PodSpec spec =
         PODS.dryRun(

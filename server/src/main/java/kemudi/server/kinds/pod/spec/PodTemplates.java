@@ -1,8 +1,10 @@
 package kemudi.server.kinds.pod.spec;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import kemudi.model.api.core.PodTemplateSpec;
 import kemudi.model.workload.defaults.PodSpecDefaults;
+import kemudi.server.rules.WriteContext;
 import kemudi.server.validation.FieldErrors;
 import kemudi.server.validation.LabelChecks;
 
@@ -14,8 +16,8 @@ public final class PodTemplates {
     return template.editSpec(PodSpecDefaults::of);
   }
 
-  public static PodTemplateSpec prepare(PodTemplateSpec template) {
-    return template.editSpec(AlphaFields::dropFrom);
+  public static UnaryOperator<PodTemplateSpec> prepare(WriteContext context) {
+    return template -> template.editSpec(spec -> AlphaFields.dropFrom(spec, context));
   }
 
   public static void validate(PodTemplateSpec template, FieldErrors errors) {
