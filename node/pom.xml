@@ -16,10 +16,6 @@
       <artifactId>kemudi-model</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.vertx</groupId>
-      <artifactId>vertx-grpc-client</artifactId>
-    </dependency>
-    <dependency>
       <groupId>kemudi</groupId>
       <artifactId>kemudi-model</artifactId>
       <scope>test</scope>

@@ -104,6 +104,19 @@ public final class CertificateAuthority {
         certifyServer(subject, keys.getPublic(), hosts), Pem.of(keys.getPrivate()), pem);
   }
 
+  /// A new key and a certificate with which both to serve these hosts and to call its like.
+  public Identity peer(Subject subject, Collection<String> hosts) {
+    KeyPair keys = Pem.newKeyPair();
+    String certified =
+        leaf(
+            subject,
+            keys.getPublic(),
+            hosts,
+            KeyPurposeId.id_kp_serverAuth,
+            KeyPurposeId.id_kp_clientAuth);
+    return new Identity(certified, Pem.forClients(keys), pem);
+  }
+
   /// Like [#client] for a key that stays with its owner. Returns the certificate as PEM text.
   public String certifyClient(Subject subject, PublicKey key) {
     return leaf(subject, key, List.of(), KeyPurposeId.id_kp_clientAuth);
@@ -133,7 +146,7 @@ public final class CertificateAuthority {
   }
 
   private String leaf(
-      Subject subject, PublicKey key, Collection<String> hosts, KeyPurposeId purpose) {
+      Subject subject, PublicKey key, Collection<String> hosts, KeyPurposeId... purposes) {
     GeneralName[] names =
         hosts.stream()
             .distinct()
@@ -148,7 +161,7 @@ public final class CertificateAuthority {
     Extensions extensions =
         draft -> {
           draft.addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature));
-          draft.addExtension(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(purpose));
+          draft.addExtension(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(purposes));
           if (names.length > 0) {
             draft.addExtension(Extension.subjectAlternativeName, false, new GeneralNames(names));
           }

@@ -20,6 +20,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import kemudi.model.http.GrpcChannel;
 import kemudi.model.object.ObjectKey;
 
 /// A runtime that speaks CRI v1 on a unix socket.
@@ -36,7 +37,9 @@ public final class CriRuntime implements ContainerRuntime, AutoCloseable {
   private final GrpcChannel channel;
 
   public CriRuntime(Vertx vertx, Path socket) {
-    this.channel = new GrpcChannel(vertx, SocketAddress.domainSocketAddress(socket.toString()));
+    this.channel =
+        new GrpcChannel(
+            vertx, SocketAddress.domainSocketAddress(socket.toString()), RuntimeFailure::new);
   }
 
   public StreamingRuntime streams() {

@@ -3,6 +3,7 @@ package kemudi.node.runtime;
 import com.google.protobuf.MessageLite;
 import java.net.URI;
 import java.time.Duration;
+import kemudi.model.http.GrpcChannel;
 
 /// The streaming calls of CRI v1.
 record CriStreams(GrpcChannel channel) implements StreamingRuntime {

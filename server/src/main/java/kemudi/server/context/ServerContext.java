@@ -29,7 +29,8 @@ public record ServerContext(
             config.bindAddress(),
             port,
             config.otherNames(),
-            config.network());
+            config.network(),
+            config.etcd());
     return new ServerContext(bound, authority, client, informers, timers, random, vertx);
   }
 

@@ -36,15 +36,59 @@ final class Revisions {
   private final Map<String, Shelf> shelves = new HashMap<>();
   private final Deque<Change> history = new ArrayDeque<>();
   private final long budget;
-  private final long origin;
+  private final Condition advanced = lock.newCondition();
+  private long origin;
   private long spent;
   private volatile long revision;
 
-  /// Starts at a revision before which no change is known.
-  Revisions(long origin, long budget) {
-    this.origin = origin;
-    this.revision = origin;
+  Revisions(long budget) {
     this.budget = budget;
+  }
+
+  /// Starts over with the objects of a revision before which no change is known. Whoever was
+  /// following changes learns that it has missed some.
+  void restart(long from, List<Entry> entries) {
+    lock.lock();
+    try {
+      origin = from;
+      history.clear();
+      spent = 0;
+      for (Shelf shelf : shelves.values()) {
+        shelf.objects.clear();
+        shelf.changes.clear();
+        shelf.forgotten = from;
+        shelf.changed.signalAll();
+      }
+      entries.forEach(this::restore);
+      advance(from);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /// Moves on to a revision at which no object changed.
+  void advance(long next) {
+    lock.lock();
+    try {
+      revision = next;
+      advanced.signalAll();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /// Returns whether a revision has been reached, as soon as it has or the time is up.
+  boolean await(long wanted, Duration patience) throws InterruptedException {
+    lock.lockInterruptibly();
+    try {
+      long left = patience.toNanos();
+      while (revision < wanted && left > 0) {
+        left = advanced.awaitNanos(left);
+      }
+      return revision >= wanted;
+    } finally {
+      lock.unlock();
+    }
   }
 
   long revision() {
@@ -139,7 +183,7 @@ final class Revisions {
       while (spent > budget && history.size() > 1) {
         forgotten.accept(forgetOldest());
       }
-      revision = next;
+      advance(next);
       shelf.changed.signalAll();
       return change;
     } finally {
@@ -157,7 +201,7 @@ final class Revisions {
   }
 
   /// What history alone keeps in memory: the new object is current, or counted by a later change.
-  private static long cost(Change change) {
+  static long cost(Change change) {
     return CHANGE_OVERHEAD + (change.before() == null ? 0L : change.before().bytes().length);
   }
 

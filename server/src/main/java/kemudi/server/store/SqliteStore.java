@@ -7,21 +7,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.BiPredicate;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.lifecycle.Stopped;
+import kemudi.server.store.Store.Change;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,9 +28,9 @@ import org.slf4j.LoggerFactory;
 ///
 /// One thread writes. It takes every commit that has queued up while the last transaction was
 /// reaching the disk and stores them in the next one, so writers share the wait.
-public final class SqliteStore implements Store {
+public final class SqliteStore extends MemoryStore {
   private static final Logger LOG = LoggerFactory.getLogger(SqliteStore.class);
-  private static final long HISTORY_BYTES = 16 << 20;
+
   private static final int LARGEST_GROUP = 256;
 
   /// A commit on its way to the disk, already encoded by the thread that waits for it.
@@ -50,8 +48,7 @@ public final class SqliteStore implements Store {
   private final Path file;
   private final long historyBytes;
   private final BlockingQueue<Pending> queue = new LinkedBlockingQueue<>();
-  private final Set<String> claims = ConcurrentHashMap.newKeySet();
-  private volatile Revisions memory = new Revisions(1, 0);
+
   private volatile boolean open;
   private @Nullable Thread writer;
 
@@ -66,6 +63,7 @@ public final class SqliteStore implements Store {
 
   /// Takes the memory that past revisions may fill, for watches and paged lists to continue from.
   public SqliteStore(Path file, long historyBytes) {
+    super(historyBytes);
     this.file = file.toAbsolutePath();
     this.historyBytes = historyBytes;
   }
@@ -100,7 +98,7 @@ public final class SqliteStore implements Store {
 
   private void load(SqliteLog log) throws SQLException {
     long compacted = log.compacted();
-    memory = new Revisions(compacted, historyBytes);
+    memory.restart(compacted, List.of());
     forgotten = compacted;
     log.readClaims(claims::add);
     log.read(
@@ -119,41 +117,8 @@ public final class SqliteStore implements Store {
   public void barrier() {}
 
   @Override
-  public long revision() {
-    return memory.revision();
-  }
-
-  @Override
-  public @Nullable Entry get(String key) {
-    return memory.get(key);
-  }
-
-  @Override
-  public boolean isClaimed(String claim) {
-    return claims.contains(claim);
-  }
-
-  @Override
-  public Snapshot list(String prefix, String after, long revision) {
-    return memory.list(prefix, after, revision);
-  }
-
-  @Override
-  public long lastChange(String collection) {
-    return memory.lastChange(collection);
-  }
-
-  @Override
-  public Changes changes(String collection, long since, Duration patience)
-      throws InterruptedException {
-    return memory.changes(collection, since, patience);
-  }
-
-  @Override
   public Optional<Change> commit(Commit commit) {
-    if (commit.object() == null && commit.expected() == 0) {
-      throw new IllegalArgumentException("a deletion must name the revision that it deletes");
-    }
+    requireSound(commit);
     Pending pending = new Pending(commit);
     queue.add(pending);
     if (!open && queue.remove(pending)) {
@@ -267,10 +232,6 @@ public final class SqliteStore implements Store {
     if (change.after() == null) {
       obsolete.add(change.revision());
     }
-  }
-
-  private static Problem closed() {
-    return new Problem("store-closed", "The server is stopping", "Try again once it is back.");
   }
 
   private void closeQuietly(@Nullable SqliteLog log) {

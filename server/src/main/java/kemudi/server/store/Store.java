@@ -27,6 +27,7 @@ public interface Store extends Component {
   record Changes(List<Change> changes, long revision) {}
 
   /// Waits until reads here show every commit that was acknowledged, anywhere, before this call.
+  /// Throws a `Problem` if that cannot be told, as on a server that is cut off from the others.
   void barrier();
 
   long revision();

@@ -27,12 +27,12 @@ import kemudi.model.api.core.HTTPHeader;
 import kemudi.model.api.core.LifecycleHandler;
 import kemudi.model.api.core.Probe;
 import kemudi.model.api.core.TCPSocketAction;
+import kemudi.model.http.GrpcChannel;
 import kemudi.model.http.HttpCaller;
 import kemudi.model.value.IntOrString;
 import kemudi.node.pods.config.Variables;
 import kemudi.node.runtime.ContainerRuntime;
 import kemudi.node.runtime.Cri;
-import kemudi.node.runtime.GrpcChannel;
 import kemudi.node.runtime.RuntimeFailure;
 import org.jspecify.annotations.Nullable;
 
@@ -204,7 +204,9 @@ public final class LiveChecks implements Checks, AutoCloseable {
   private Finding askHealth(GRPCAction action, Target target, Duration timeout) {
     try (GrpcChannel channel =
         new GrpcChannel(
-            vertx, SocketAddress.inetSocketAddress(action.port(), target.podAddress()))) {
+            vertx,
+            SocketAddress.inetSocketAddress(action.port(), target.podAddress()),
+            RuntimeFailure::new)) {
       var request = Cri.HealthRequest.newBuilder().setService(action.serviceOr("")).build();
       var status =
           channel

@@ -1,4 +1,4 @@
-package kemudi.node.runtime;
+package kemudi.model.http;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -10,6 +10,7 @@ import io.vertx.core.Context;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.net.SocketAddress;
 import io.vertx.grpc.client.GrpcClient;
 import io.vertx.grpc.client.GrpcClientOptions;
@@ -23,21 +24,52 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import kemudi.model.http.Futures;
 import kemudi.model.lifecycle.Stopped;
+import kemudi.model.pki.Identity;
 import org.jspecify.annotations.Nullable;
 
-/// Blocking gRPC calls, without TLS, to one address. Each fails with a [RuntimeFailure].
+/// Blocking gRPC calls to one address.
 public final class GrpcChannel implements AutoCloseable {
   private static final int LARGEST_MESSAGE = 16 << 20;
 
+  /// Makes the exception with which a call fails.
+  @FunctionalInterface
+  public interface Failures {
+    RuntimeException of(GrpcStatus status, String message, @Nullable Throwable cause);
+  }
+
   private final GrpcClient client;
+  private final Failures failures;
   private final Context context;
   private final SocketAddress address;
 
-  public GrpcChannel(Vertx vertx, SocketAddress address) {
-    this.client =
-        GrpcClient.client(vertx, new GrpcClientOptions().setMaxMessageSize(LARGEST_MESSAGE));
+  /// Without TLS.
+  public GrpcChannel(Vertx vertx, SocketAddress address, Failures failures) {
+    this(
+        vertx,
+        address,
+        failures,
+        GrpcClient.client(vertx, new GrpcClientOptions().setMaxMessageSize(LARGEST_MESSAGE)));
+  }
+
+  /// With mutual TLS, to a server that is trusted with replies of any size.
+  public static GrpcChannel secure(
+      Vertx vertx, SocketAddress address, Identity identity, Failures failures) {
+    HttpClientOptions tls =
+        HttpCaller.trusting(identity.authority())
+            .setKeyCertOptions(Tls.keys(identity))
+            .setSsl(true);
+    return new GrpcChannel(
+        vertx,
+        address,
+        failures,
+        GrpcClient.client(
+            vertx, new GrpcClientOptions().setMaxMessageSize(Integer.MAX_VALUE), tls));
+  }
+
+  private GrpcChannel(Vertx vertx, SocketAddress address, Failures failures, GrpcClient client) {
+    this.client = client;
+    this.failures = failures;
     this.context = vertx.getOrCreateContext();
     this.address = address;
   }
@@ -79,7 +111,7 @@ public final class GrpcChannel implements AutoCloseable {
                   end(result.cause());
                 } else {
                   String message = requireNonNullElse(response.statusMessage(), status.name());
-                  ended.tryFail(new RuntimeFailure(status, message, null));
+                  ended.tryFail(failures.of(status, message, null));
                 }
               });
     }
@@ -87,8 +119,7 @@ public final class GrpcChannel implements AutoCloseable {
     private void end(@Nullable Throwable cause) {
       String why = cause == null ? "the connection closed" : cause.getMessage();
       ended.tryFail(
-          new RuntimeFailure(
-              GrpcStatus.UNAVAILABLE, "no answer from " + address + ": " + why, cause));
+          failures.of(GrpcStatus.UNAVAILABLE, "no answer from " + address + ": " + why, cause));
     }
 
     void await(Duration patience) {
@@ -99,12 +130,12 @@ public final class GrpcChannel implements AutoCloseable {
             .toCompletableFuture()
             .get(patience.toMillis(), TimeUnit.MILLISECONDS);
       } catch (ExecutionException e) {
-        throw e.getCause() instanceof RuntimeFailure failure
+        throw e.getCause() instanceof RuntimeException failure
             ? failure
-            : new RuntimeFailure(GrpcStatus.INTERNAL, e.toString(), e);
+            : failures.of(GrpcStatus.INTERNAL, e.toString(), e);
       } catch (TimeoutException e) {
         cancel();
-        throw new RuntimeFailure(
+        throw failures.of(
             GrpcStatus.DEADLINE_EXCEEDED,
             "no answer from " + address + " within " + patience.toSeconds() + " s",
             e);
@@ -130,18 +161,17 @@ public final class GrpcChannel implements AutoCloseable {
   }
 
   /// Hands each reply to a listener, on an event loop, and returns when the stream ends.
-  <T> void stream(
+  public <T> void stream(
       String service, String method, MessageLite request, Parser<T> parser, Consumer<T> listener) {
     new Call(service, method, request, reply -> listener.accept(parse(parser, reply)))
         .await(Duration.ofDays(36_500));
   }
 
-  private static <T> T parse(Parser<T> parser, byte[] bytes) {
+  private <T> T parse(Parser<T> parser, byte[] bytes) {
     try {
       return parser.parseFrom(bytes);
     } catch (InvalidProtocolBufferException e) {
-      throw new RuntimeFailure(
-          GrpcStatus.INTERNAL, "the reply is unreadable: " + e.getMessage(), e);
+      throw failures.of(GrpcStatus.INTERNAL, "the reply is unreadable: " + e.getMessage(), e);
     }
   }
 

@@ -1,0 +1,60 @@
+package kemudi.server.store;
+
+import com.google.protobuf.ByteString;
+import kemudi.server.etcd.Wire;
+import org.jspecify.annotations.Nullable;
+
+/// How objects and claims lie in etcd. A claim's value is the key of its holder.
+final class EtcdKeys {
+  /// Raise this, with a migration, whenever an older release could misread what is stored.
+  static final int FORMAT = 1;
+
+  static final String FORMAT_KEY = "format";
+  static final String OBJECTS = "objects/";
+  static final String CLAIMS = "claims/";
+
+  private EtcdKeys() {}
+
+  /// Marks an empty store with the format.
+  static Wire.Txn marking() {
+    return Wire.Txn.newBuilder()
+        .addCompare(isAt(FORMAT_KEY, 0))
+        .addSuccess(put(FORMAT_KEY, ByteString.copyFromUtf8(Integer.toString(FORMAT))))
+        .build();
+  }
+
+  /// Takes the commit's object in its stored form, or null for a deletion.
+  static Wire.Txn transaction(Commit commit, byte @Nullable [] value) {
+    String key = OBJECTS + commit.key();
+    Wire.Txn.Builder transaction =
+        Wire.Txn.newBuilder()
+            .addCompare(isAt(key, commit.expected()))
+            .addSuccess(value == null ? delete(key) : put(key, ByteString.copyFrom(value)));
+    commit
+        .guards()
+        .forEach((other, revision) -> transaction.addCompare(isAt(OBJECTS + other, revision)));
+    for (String claim : commit.taken()) {
+      transaction
+          .addCompare(isAt(CLAIMS + claim, 0))
+          .addSuccess(put(CLAIMS + claim, ByteString.copyFromUtf8(commit.key())));
+    }
+    commit.released().forEach(claim -> transaction.addSuccess(delete(CLAIMS + claim)));
+    return transaction.build();
+  }
+
+  /// To etcd as to us, a key that does not exist is at revision 0.
+  private static Wire.Compare.Builder isAt(String key, long revision) {
+    return Wire.Compare.newBuilder()
+        .setKey(key)
+        .setTarget(Wire.Compare.Target.MOD_REVISION)
+        .setModRevision(revision);
+  }
+
+  private static Wire.Operation.Builder put(String key, ByteString value) {
+    return Wire.Operation.newBuilder().setPut(Wire.Put.newBuilder().setKey(key).setValue(value));
+  }
+
+  private static Wire.Operation.Builder delete(String key) {
+    return Wire.Operation.newBuilder().setDelete(Wire.Range.newBuilder().setKey(key));
+  }
+}

@@ -1,0 +1,291 @@
+package kemudi.server.store;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Collectors;
+import kemudi.model.lifecycle.Problem;
+import kemudi.model.lifecycle.Stopped;
+import kemudi.model.lifecycle.Threads;
+import kemudi.server.etcd.EtcdClient;
+import kemudi.server.etcd.EtcdFailure;
+import kemudi.server.etcd.Wire;
+import kemudi.server.store.Store.Change;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/// The store that several servers share, in etcd.
+///
+/// Memory changes only by one watch of all of etcd's keys, whichever server made the commit. So
+/// each of etcd's revisions arrives here, and a barrier need only ask for the latest and wait for
+/// it: no progress notification is needed. etcd is compacted to what memory has forgotten, and a
+/// start replays what is left.
+public final class EtcdStore extends MemoryStore {
+  private static final Logger LOG = LoggerFactory.getLogger(EtcdStore.class);
+
+  /// Longer than an election, so that callers are only delayed by one.
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+  /// A question that went to a leader which has gone is never answered, so it is soon asked again.
+  private static final Duration ONE_ASKING = Duration.ofMillis(1500);
+
+  private static final Duration PATIENCE_AT_START = Duration.ofMinutes(5);
+  private static final Duration PAUSE = Duration.ofMillis(100);
+
+  private final EtcdClient etcd;
+  private final long compactEvery;
+  private final SharedCall latest;
+  private final Threads threads = new Threads("etcd store");
+  private volatile boolean open;
+
+  /// The follower's own: how much memory has forgotten since it last had etcd compacted.
+  private long forgottenBytes;
+
+  /// Takes a client whose member is in touch with a majority by the time of the start.
+  public EtcdStore(EtcdClient etcd) {
+    this(etcd, HISTORY_BYTES);
+  }
+
+  EtcdStore(EtcdClient etcd, long historyBytes) {
+    super(historyBytes);
+    this.etcd = etcd;
+    this.compactEvery = historyBytes / 4;
+    this.latest = new SharedCall(() -> etcd.revision(ONE_ASKING));
+  }
+
+  @Override
+  public void start() {
+    try {
+      long now = etcd.commit(EtcdKeys.marking()).getHeader().getRevision();
+      requireKnownFormat();
+      memory.restart(1, List.of()); // where etcd begins
+      threads.start(this::follow);
+      reach(now, PATIENCE_AT_START);
+      open = true;
+    } catch (EtcdFailure e) {
+      throw noMajority(e);
+    }
+  }
+
+  private void requireKnownFormat() {
+    String format = etcd.peek(EtcdKeys.FORMAT_KEY).orElse("");
+    if (!format.equals(Integer.toString(EtcdKeys.FORMAT))) {
+      throw new Problem(
+          "store-too-new",
+          "The objects in etcd have format "
+              + format
+              + ", and this release reads only up to "
+              + EtcdKeys.FORMAT,
+          "Run the newer kemudi that wrote them.");
+    }
+  }
+
+  @Override
+  public void barrier() {
+    if (!open) {
+      throw closed();
+    }
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    try {
+      while (true) {
+        try {
+          reach(latest.get(), PATIENCE);
+          return;
+        } catch (EtcdFailure e) {
+          if (!open || System.nanoTime() - deadline > 0) {
+            throw open ? noMajority(e) : closed();
+          }
+          Thread.sleep(PAUSE);
+        }
+      }
+    } catch (InterruptedException e) {
+      throw new Stopped(e);
+    }
+  }
+
+  @Override
+  public Optional<Change> commit(Commit commit) {
+    requireSound(commit);
+    if (!open) {
+      throw closed();
+    }
+    Entry before = get(commit.key());
+    if (revisionOf(before) != commit.expected()) {
+      barrier();
+      before = get(commit.key());
+      if (revisionOf(before) != commit.expected()) {
+        return Optional.empty();
+      }
+    }
+    byte[] value = commit.object() == null ? null : Entry.encode(commit.object());
+    Wire.TxnReply reply;
+    try {
+      reply = etcd.commit(EtcdKeys.transaction(commit, value));
+    } catch (EtcdFailure e) {
+      throw e.isFull()
+          ? new Problem(
+              "store-full",
+              "etcd has reached its largest size",
+              "Delete objects that are not needed.",
+              e)
+          : new Problem(
+              "store-unconfirmed",
+              "A majority of the servers has not confirmed the write (" + e.getMessage() + ")",
+              "It may still take effect: read the object before you try again.",
+              e);
+    }
+    long revision = reply.getHeader().getRevision();
+    reach(revision, PATIENCE);
+    if (!reply.getSucceeded()) {
+      return Optional.empty();
+    }
+    Entry after = get(commit.key()); // so that the writer and the watchers share one tree
+    if (revisionOf(after) != revision) {
+      after = value == null ? null : new Entry(commit.key(), revision, value);
+    }
+    return Optional.of(new Change(revision, before, after));
+  }
+
+  private static long revisionOf(@Nullable Entry entry) {
+    return entry == null ? 0 : entry.revision();
+  }
+
+  private void reach(long revision, Duration patience) {
+    try {
+      if (!memory.await(revision, patience)) {
+        throw new Problem(
+            "store-behind",
+            "This server has not caught up with etcd",
+            "Try again, or ask another server.");
+      }
+    } catch (InterruptedException e) {
+      throw new Stopped(e);
+    }
+  }
+
+  private static Problem noMajority(EtcdFailure cause) {
+    return new Problem(
+        "no-majority",
+        "This server is not in touch with a majority of the servers (" + cause.getMessage() + ")",
+        "Ask another server, or bring back those that are away.",
+        cause);
+  }
+
+  private void follow() throws InterruptedException {
+    while (!threads.isClosed()) {
+      try {
+        long compacted = applyChanges();
+        if (compacted > 0) {
+          load(compacted);
+          continue;
+        }
+      } catch (EtcdFailure e) {
+        LOG.debug("etcd cannot be read now", e);
+      }
+      Thread.sleep(PAUSE);
+    }
+  }
+
+  /// Follows etcd until the watch ends. Returns the oldest revision that etcd has if memory is
+  /// further behind than that, and else 0.
+  private long applyChanges() throws InterruptedException {
+    BlockingQueue<Wire.WatchReply> replies = new LinkedBlockingQueue<>();
+    long from = revision() + 1;
+    try (Threads watch = new Threads("etcd watch")) {
+      watch.start(
+          () -> {
+            try {
+              // One revision early: compaction at a revision may drop a deletion made in it,
+              // unannounced.
+              etcd.watchAll(from - 1, replies::add);
+            } catch (EtcdFailure e) {
+              LOG.debug("the watch of etcd ended", e);
+            } finally {
+              replies.add(Wire.WatchReply.newBuilder().setCanceled(true).build());
+            }
+          });
+      while (true) {
+        Wire.WatchReply reply = replies.take();
+        if (reply.getCanceled()) {
+          return reply.getCompactRevision();
+        }
+        reply.getEventsList().stream()
+            .filter(event -> event.getKv().getModRevision() >= from)
+            .collect(
+                Collectors.groupingBy(
+                    event -> event.getKv().getModRevision(), TreeMap::new, Collectors.toList()))
+            .forEach(this::apply);
+      }
+    }
+  }
+
+  private void apply(long revision, List<Wire.Event> events) {
+    for (Wire.Event event : events) { // first, so that whoever sees the revision sees its claims
+      nameUnder(EtcdKeys.CLAIMS, event.getKv())
+          .ifPresent(event.getDeleted() ? claims::remove : claims::add);
+    }
+    for (Wire.Event event : events) {
+      nameUnder(EtcdKeys.OBJECTS, event.getKv())
+          .ifPresent(
+              key ->
+                  memory.append(
+                      revision,
+                      key,
+                      event.getDeleted() ? null : entry(key, event.getKv()),
+                      this::forget));
+    }
+    memory.advance(revision);
+  }
+
+  private void load(long revision) {
+    List<Entry> entries = new ArrayList<>();
+    Set<String> held = new HashSet<>();
+    etcd.readAll(
+        revision,
+        pair -> {
+          nameUnder(EtcdKeys.OBJECTS, pair).ifPresent(key -> entries.add(entry(key, pair)));
+          nameUnder(EtcdKeys.CLAIMS, pair).ifPresent(held::add);
+        });
+    claims.retainAll(held);
+    claims.addAll(held);
+    memory.restart(revision, entries);
+  }
+
+  private static Optional<String> nameUnder(String prefix, Wire.KeyValue pair) {
+    return Optional.of(pair.getKey())
+        .filter(key -> key.startsWith(prefix))
+        .map(key -> key.substring(prefix.length()));
+  }
+
+  private static Entry entry(String key, Wire.KeyValue pair) {
+    return new Entry(key, pair.getModRevision(), pair.getValue().toByteArray());
+  }
+
+  private void forget(Change change) {
+    forgottenBytes += Revisions.cost(change);
+    if (forgottenBytes > compactEvery) {
+      forgottenBytes = 0;
+      threads.start(
+          () -> {
+            try {
+              etcd.compact(change.revision());
+            } catch (EtcdFailure e) {
+              LOG.debug("not compacted: another server was first, or a later try will do it", e);
+            }
+          });
+    }
+  }
+
+  @Override
+  public void close() {
+    open = false;
+    threads.close();
+  }
+}

@@ -1,0 +1,62 @@
+package kemudi.server.store;
+
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import kemudi.model.lifecycle.Problem;
+import kemudi.server.scheduler.decide.Snapshot;
+import org.jspecify.annotations.Nullable;
+
+/// The half of a store that answers reads, which is the same whatever makes the writes durable.
+abstract class MemoryStore implements Store {
+  /// The memory that past revisions may fill, for watches and paged lists to continue from.
+  static final long HISTORY_BYTES = 16 << 20;
+
+  final Revisions memory;
+  final Set<String> claims = ConcurrentHashMap.newKeySet();
+
+  MemoryStore(long historyBytes) {
+    this.memory = new Revisions(historyBytes);
+  }
+
+  static void requireSound(Commit commit) {
+    if (commit.object() == null && commit.expected() == 0) {
+      throw new IllegalArgumentException("a deletion must name the revision that it deletes");
+    }
+  }
+
+  static Problem closed() {
+    return new Problem("store-closed", "The server is stopping", "Try again once it is back.");
+  }
+
+  @Override
+  public long revision() {
+    return memory.revision();
+  }
+
+  @Override
+  public @Nullable Entry get(String key) {
+    return memory.get(key);
+  }
+
+  @Override
+  public boolean isClaimed(String claim) {
+    return claims.contains(claim);
+  }
+
+  @Override
+  public Snapshot list(String prefix, String after, long revision) {
+    return memory.list(prefix, after, revision);
+  }
+
+  @Override
+  public long lastChange(String collection) {
+    return memory.lastChange(collection);
+  }
+
+  @Override
+  public Changes changes(String collection, long since, Duration patience)
+      throws InterruptedException {
+    return memory.changes(collection, since, patience);
+  }
+}
