@@ -104,10 +104,10 @@ final class AccessControl {
     return new OpenIdRoute(key, serverAddress);
   }
 
-  List<Component> controllers() {
+  List<Component> controllers(ServerContext acting) {
     return List.of(
-        new RoleAggregation(context),
-        new TokenSecrets(context, tokens),
-        new SigningController(context));
+        new RoleAggregation(acting),
+        new TokenSecrets(acting, tokens),
+        new SigningController(acting));
   }
 }

@@ -8,7 +8,9 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -32,6 +34,7 @@ import kemudi.server.context.ServerContext;
 import kemudi.server.controllers.Controllers;
 import kemudi.server.custom.CustomKinds;
 import kemudi.server.discovery.DiscoveryRoute;
+import kemudi.server.etcd.Etcd;
 import kemudi.server.http.ApiHandler;
 import kemudi.server.http.HealthRoute;
 import kemudi.server.http.OpenApiRoute;
@@ -40,12 +43,15 @@ import kemudi.server.http.Route;
 import kemudi.server.join.Enrolment;
 import kemudi.server.join.JoinDoor;
 import kemudi.server.join.JoinTokens;
+import kemudi.server.join.ServerEnrolment;
 import kemudi.server.join.Workers;
 import kemudi.server.kinds.BuiltInKinds;
 import kemudi.server.kinds.apiextensions.DefinitionRules;
 import kemudi.server.kinds.apiregistration.ApiServiceRules;
+import kemudi.server.leadership.Election;
 import kemudi.server.openapi.OpenApi;
 import kemudi.server.scheduler.Scheduler;
+import kemudi.server.store.EtcdStore;
 import kemudi.server.store.SqliteStore;
 import kemudi.server.store.Store;
 import kemudi.server.streams.NodeAgents;
@@ -53,9 +59,13 @@ import kemudi.server.streams.Streams;
 import kemudi.server.traffic.Traffic;
 import kemudi.server.webhook.WebhookCaller;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /// Everything that makes a machine a server, wired by hand.
 public final class ControlPlane implements Component {
+  private static final Logger LOG = LoggerFactory.getLogger(ControlPlane.class);
+
   private final Lifecycle parts = new Lifecycle();
   private final Kinds kinds = new Kinds();
   private final Store store;
@@ -71,13 +81,21 @@ public final class ControlPlane implements Component {
   private final Workers workers;
   private volatile IpAddress address;
   private volatile @Nullable ApiPort apiPort;
-  private volatile @Nullable Controllers controllers;
+  private final @Nullable Etcd etcd;
+  private final @Nullable Fellowship fellowship;
+  private final List<Function<ServerContext, Component>> otherControllers = new ArrayList<>();
+  private volatile @Nullable Leading soleLeader;
+  private boolean etcdStarted;
 
   /// Opens the certificate authority in the data folder, or makes one there.
   public ControlPlane(ServerConfig config, Timers timers, Vertx vertx) {
     Path data = config.layout().data();
     RandomGenerator random = new Random(new SecureRandom().nextLong());
-    store = new SqliteStore(data.resolve("store/objects.db"));
+    etcd = config.etcd().map(member -> new Etcd(config, member, timers, vertx)).orElse(null);
+    store =
+        etcd == null
+            ? new SqliteStore(data.resolve("store/objects.db"))
+            : new EtcdStore(etcd.client());
     api = new Api(store, kinds, timers, random);
     Client client = api.client(User.API_SERVER, "kube-apiserver");
     CertificateAuthority authority =
@@ -91,6 +109,14 @@ public final class ControlPlane implements Component {
     admission = new AdmissionSteps(context, store, kinds, access);
     aggregator = new Aggregator(context, kinds);
     openShift = new OpenShiftParts(Repositories.NONE, access.authorizer());
+    fellowship =
+        etcd == null
+            ? null
+            : new Fellowship(
+                config.etcd().orElseThrow().name(),
+                etcd,
+                context,
+                new Api(store, kinds, timers, random).client(User.API_SERVER, "kemudi"));
   }
 
   /// Before the start: has the API's port also answer by a route from outside this module.
@@ -101,6 +127,28 @@ public final class ControlPlane implements Component {
   /// Before the start: gives image streams the registry that they show.
   public void useRepositories(Repositories repositories) {
     openShift = new OpenShiftParts(repositories, access.authorizer());
+  }
+
+  /// Before the start: adds a controller from outside this module to those that only the leader
+  /// runs. It is made anew for each term, and must write through the client that it is given.
+  public void addController(Function<ServerContext, Component> controller) {
+    otherControllers.add(controller);
+  }
+
+  /// The other servers, and this one's place among them. A server on SQLite has none.
+  public Optional<Fellowship> fellowship() {
+    return Optional.ofNullable(fellowship);
+  }
+
+  /// Before the start: returns whether the store can be opened, as soon as it can or the time is
+  /// up. On etcd that takes a majority of the servers. The start itself waits for as long as it
+  /// takes.
+  public boolean awaitStore(Duration patience) {
+    if (etcd != null && !etcdStarted) {
+      etcdStarted = true;
+      parts.start(etcd);
+    }
+    return etcd == null || etcd.awaitMajority(patience);
   }
 
   /// A client in this process. The agent names it in `managedFields`.
@@ -120,25 +168,78 @@ public final class ControlPlane implements Component {
   @Override
   public void start() {
     startApi();
-    access.controllers().forEach(parts::start);
-    aggregator.controllers().forEach(parts::start);
-    controllers =
-        parts.start(
-            new Controllers(contextFor("kube-controller-manager"), new CollectableKinds(kinds)));
-    admission.controllers(contextFor("kube-controller-manager")).forEach(parts::start);
-    openShift.controllers(contextFor("openshift-controller-manager")).forEach(parts::start);
     parts.start(workers);
-    parts.start(new Scheduler(contextFor("kube-scheduler")));
+    if (fellowship == null) {
+      soleLeader = parts.start(new Leading(api, false, List.of(address)));
+    } else {
+      fellowship
+          .parts((lease, live) -> new Leading(api.fencedBy(lease), true, live))
+          .forEach(parts::start);
+    }
+  }
+
+  /// The controllers and the scheduler, which run on one server at a time.
+  private final class Leading implements Election.Work {
+    private final Lifecycle running = new Lifecycle();
+    private final Api acting;
+    private final Informers informers;
+    private final List<IpAddress> servers;
+    private volatile @Nullable Controllers controllers;
+
+    /// A term that may end has informers of its own, whose handlers end with it. Their first lists
+    /// also show all that the last leader did.
+    Leading(Api acting, boolean mayEnd, List<IpAddress> servers) {
+      this.acting = acting;
+      this.informers =
+          mayEnd ? running.start(new Informers(context.client())) : context.informers();
+      this.servers = servers;
+    }
+
+    @Override
+    public void start() {
+      ServerContext manager = contextFor("kube-controller-manager");
+      access.controllers(contextFor("kube-apiserver")).forEach(running::start);
+      aggregator.controllers(contextFor("kube-apiserver")).forEach(running::start);
+      controllers = running.start(new Controllers(manager, new CollectableKinds(kinds), servers));
+      admission.controllers(manager).forEach(running::start);
+      openShift.controllers(contextFor("openshift-controller-manager")).forEach(running::start);
+      running.start(new Scheduler(contextFor("kube-scheduler")));
+      otherControllers.forEach(controller -> running.start(controller.apply(manager)));
+      if (fellowship != null) {
+        running.start(fellowship.memberKeeper(manager));
+      }
+    }
+
+    /// What a part that acts on the running API gets: a name of its own, and the port in use.
+    private ServerContext contextFor(String agent) {
+      return context
+          .withClient(acting.client(User.API_SERVER, agent))
+          .withInformers(informers)
+          .withPort(port);
+    }
+
+    @Override
+    public void serversAre(List<IpAddress> live) {
+      requireNonNull(controllers).moveApi(live);
+    }
+
+    @Override
+    public void close() {
+      running.close();
+    }
   }
 
   /// Once started: makes the API's certificate and endpoints those of a machine with this address
   /// and these further names. It also replaces a certificate that is due, so call it now and then.
   public void moveTo(IpAddress now, List<String> otherNames) {
     requireNonNull(apiPort).serveAs(now, otherNames);
+    if (fellowship != null) {
+      fellowship.moveTo(now, otherNames);
+    }
     if (!now.equals(address)) {
       address = now;
-      if (controllers != null) {
-        controllers.moveApi(now);
+      if (soleLeader != null) {
+        soleLeader.serversAre(List.of(now));
       }
     }
   }
@@ -158,13 +259,19 @@ public final class ControlPlane implements Component {
     return new JoinTokens(context).issue(hosts, port, life);
   }
 
-  /// What a part that acts on the running API gets: a name of its own, and the port in use.
-  private ServerContext contextFor(String agent) {
-    return context.withClient(api.client(User.API_SERVER, agent)).withPort(port);
+  /// The same, for machines that are to be servers.
+  public JoinToken serverToken(List<String> hosts, Duration life) {
+    if (etcd == null) {
+      throw ServerEnrolment.needsEtcd();
+    }
+    return new JoinTokens(context).issueForServers(hosts, port, life);
   }
 
   /// Starts the API with no controller or scheduler acting on it, as a test of the API wants it.
   void startApi() {
+    while (!awaitStore(Duration.ofMinutes(1))) {
+      LOG.warn("waiting for a majority of the servers");
+    }
     parts.start(store);
     kinds.add(
         BuiltInKinds.all(
@@ -193,15 +300,18 @@ public final class ControlPlane implements Component {
             access.authenticator(),
             traffic,
             Stream.concat(routes.stream(), otherRoutes.stream()).toList());
-    ApiPort opened =
-        parts.start(
-            new ApiPort(
-                context,
-                names ->
-                    new JoinDoor(
-                        new Enrolment(context, user -> client(user, "kubelet"), names), handler)));
+    ApiPort opened = parts.start(new ApiPort(context, names -> joinDoor(names, handler)));
     apiPort = opened;
     port = opened.port();
+  }
+
+  private JoinDoor joinDoor(Supplier<List<String>> names, ApiHandler handler) {
+    Enrolment nodes = new Enrolment(context, user -> client(user, "kubelet"), names);
+    return new JoinDoor(
+        nodes,
+        new ServerEnrolment(context, nodes, Optional.ofNullable(etcd).map(Etcd::members)),
+        api::catchUp,
+        handler);
   }
 
   ServerContext context() {

@@ -57,7 +57,9 @@ class ControllerRestartTest {
 
   private Controllers controllers() {
     return new Controllers(
-        server.context().withPort(server.url().getPort()), new CollectableKinds(server.kinds()));
+        server.context().withPort(server.url().getPort()),
+        new CollectableKinds(server.kinds()),
+        List.of(server.context().config().address()));
   }
 
   private List<Pod> pods() {

@@ -38,7 +38,7 @@ import picocli.CommandLine.Parameters;
     sortSynopsis = false,
     header = "Make this machine a node of a cluster, and return once it is Ready.",
     description = {
-      "If it cannot join, it says why and changes nothing. On a machine that has joined, it brings the server's addresses up to date, or joins anew if the node has been deleted.",
+      "If it cannot join, it says why and changes nothing. On a machine that has joined, it brings the server's addresses up to date, or joins anew if the node has been deleted. With a token from `token --server` it becomes a server too.",
       ""
     },
     footer = {
@@ -92,6 +92,10 @@ final class JoinCommand implements Action {
             Optional.empty(),
             config == null ? Config.NONE : ConfigFile.read(config));
     Preflight.requireRoot("join");
+    if (parsed.forServer()) {
+      new ServerJoin(files, terminal, yes).run(parsed, request);
+      return;
+    }
     Optional<Machine> known = files.find();
     Machine machine = files.planWorker(request);
     Preflight.check(machine);
@@ -115,12 +119,7 @@ final class JoinCommand implements Action {
       Needs needs = Preflight.needs(machine);
       starter.check(machine, registry ? needs : needs.withoutPort(Ports.REGISTRY), yes);
       try (var _ = daemon.takeTurn(terminal::progress)) {
-        if (!files.find().equals(known)) {
-          throw new Problem(
-              "changed-meanwhile",
-              "Another kemudi command has set this machine up meanwhile",
-              "See `kemudi status`.");
-        }
+        files.requireUnchanged(known);
         Membership membership = resumed.isPresent() ? resumed.get() : joining.complete(machine);
         boolean news = resumed.isEmpty() || !membership.equals(Membership.read(machine.layout()));
         if (news) {

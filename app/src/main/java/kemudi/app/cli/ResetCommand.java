@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import kemudi.app.daemon.DaemonProcess;
+import kemudi.app.daemon.Question;
 import kemudi.app.login.Kubeconfig;
 import kemudi.app.login.Logins;
 import kemudi.app.machine.MachineFiles;
@@ -14,6 +15,7 @@ import kemudi.app.machine.Preflight;
 import kemudi.model.host.Layout;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.storage.FolderOrder;
+import kemudi.server.etcd.Etcd;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -21,7 +23,7 @@ import picocli.CommandLine.Option;
     name = "reset",
     header = "Do what `down` does, and delete all data.",
     description = {
-      "Objects, images, volumes, keys and logs go, and so do the logins that `up` added. In a --data-dir only the folder kemudi-data is deleted.",
+      "Objects, images, volumes, keys and logs go, and so do the logins that `up` added. In a --data-dir only the folder kemudi-data is deleted. One of several servers first leaves the others, who keep the cluster.",
       ""
     })
 final class ResetCommand implements Action {
@@ -51,6 +53,7 @@ final class ResetCommand implements Action {
           "To agree, run `kemudi reset --yes`.");
     }
     try (var _ = new DaemonProcess(layout).takeTurn(terminal::progress)) {
+      leaveOtherServers(layout);
       DownCommand.takeDown(files, terminal);
       terminal.progress("Deleting " + layout.data());
       new Logins(layout, terminal::note).removeAll();
@@ -63,6 +66,21 @@ final class ResetCommand implements Action {
       OwnFolders.delete(layout.run());
     }
     terminal.print("kemudi is reset.");
+  }
+
+  /// A server that just vanished would go on counting towards the majority that the others need.
+  private void leaveOtherServers(Layout layout) throws IOException {
+    if (Etcd.hasServed(layout)) {
+      try {
+        new DaemonProcess(layout).ask(Question.LEAVE, "", terminal::progress);
+      } catch (Problem e) {
+        if (!e.code().equals(Etcd.REMOVED)) {
+          terminal.note(
+              e.what()
+                  + ". If the cluster has other servers, they still count this one: run `kubectl delete node` for it on one of them.");
+        }
+      }
+    }
   }
 
   private void listVolumes(Path home) throws IOException {

@@ -47,6 +47,7 @@ final class StatusCommand implements Action {
             .with("pid", process.map(ProcessHandle::pid).orElse(0L))
             .with("name", machine.name())
             .with("role", machine.role().toString())
+            .with("store", machine.role().isServer() ? machine.store().toString() : "")
             .with("podRange", machine.network().pods().toString())
             .with("serviceRange", machine.network().services().toString())
             .with("data", machine.layout().data().toString())
@@ -88,6 +89,22 @@ final class StatusCommand implements Action {
                 !status.has("pods")
                     ? "unknown"
                     : pods.isEmpty() ? "none" : String.join(", ", pods))));
+    if (!status.array("servers").isEmpty()) {
+      terminal.print("");
+      terminal.table(
+          Stream.concat(
+                  Stream.of(List.of("SERVER", "ADDRESS", "STATUS")),
+                  status.array("servers").objects().stream()
+                      .map(
+                          server ->
+                              List.of(
+                                  server.string("name"),
+                                  server.string("address"),
+                                  !server.isTrue("alive")
+                                      ? "Away"
+                                      : server.isTrue("leads") ? "Up, leads" : "Up")))
+              .toList());
+    }
     if (!status.array("nodes").isEmpty()) {
       terminal.print("");
       terminal.table(

@@ -13,6 +13,7 @@ import kemudi.app.daemon.Question;
 import kemudi.app.machine.MachineFiles;
 import kemudi.app.machine.Preflight;
 import kemudi.model.lifecycle.Problem;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -32,10 +33,14 @@ final class TokenCommand implements Action {
   @Option(
       names = "--ttl",
       paramLabel = "D",
-      description = "How long it is good for, as 90s, 1h30m or 7d. Default: 24h.")
-  String ttl = "24h";
+      description =
+          "How long it is good for, as 90s, 1h30m or 7d. Default: 24h, or 1h with --server.")
+  @Nullable String ttl;
 
-  @Option(names = "--server", description = "For another server. This release has only one.")
+  @Option(
+      names = "--server",
+      description =
+          "For another server, which gets the cluster's keys. It needs `up --store etcd`.")
   boolean server;
 
   private final MachineFiles files;
@@ -48,17 +53,15 @@ final class TokenCommand implements Action {
 
   @Override
   public void run() throws IOException {
-    if (server) {
-      throw new Problem(
-          "store-unavailable",
-          "A second server needs the etcd store, which this release does not have",
-          "Leave out --server, and the machine joins as a worker.");
-    }
-    Duration life = life(ttl);
+
+    Duration life = life(requireNonNullElse(ttl, server ? "1h" : "24h"));
     Preflight.requireRoot("token");
     terminal.print(
         new DaemonProcess(files.layout())
-            .ask(Question.TOKEN, life.toString(), terminal::progress)
+            .ask(
+                server ? Question.SERVER_TOKEN : Question.TOKEN,
+                life.toString(),
+                terminal::progress)
             .string("token"));
   }
 

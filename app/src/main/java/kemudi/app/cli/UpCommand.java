@@ -20,6 +20,7 @@ import kemudi.app.machine.Machine;
 import kemudi.app.machine.MachineFiles;
 import kemudi.app.machine.Preflight;
 import kemudi.app.machine.Request;
+import kemudi.app.machine.StoreKind;
 import kemudi.model.json.JsonObject;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.net.IpAddress;
@@ -54,10 +55,6 @@ import picocli.CommandLine.Option;
       "  settings: {registry: other}   # any of `kemudi config list`"
     })
 final class UpCommand implements Action {
-  enum Store {
-    SQLITE,
-    ETCD
-  }
 
   @Option(names = "--demo", description = "Also deploy a sample app and print its URL.")
   boolean demo;
@@ -106,8 +103,9 @@ final class UpCommand implements Action {
   @Option(
       names = "--store",
       paramLabel = "sqlite|etcd",
-      description = "Where objects are kept. This release has only sqlite.")
-  Store store = Store.SQLITE;
+      description =
+          "Where objects are kept: in sqlite (the default), or in etcd, which lets more servers join.")
+  @Nullable StoreKind store;
 
   @Option(
       names = "--data-dir",
@@ -133,7 +131,7 @@ final class UpCommand implements Action {
   public void run() throws IOException {
     Request request = request();
     Preflight.requireRoot("up");
-    Machine planned = files.plan(request);
+    Machine planned = files.plan(request, Optional.ofNullable(store));
     DaemonProcess daemon = new DaemonProcess(planned.layout());
     Map<String, String> settings = settings(request.config());
     check(planned, daemon, new Settings(settings));
@@ -141,7 +139,8 @@ final class UpCommand implements Action {
     Optional<Daemon> here = Optional.empty();
     try (var _ = daemon.takeTurn(terminal::progress)) {
       // Another `up` may have had its turn meanwhile.
-      machine = files.find().isPresent() ? files.plan(request) : planned;
+      machine =
+          files.find().isPresent() ? files.plan(request, Optional.ofNullable(store)) : planned;
       boolean changed = files.save(machine);
       if (foreground) {
         here = Optional.of(Daemon.start(machine, terminal::progress));
@@ -152,7 +151,11 @@ final class UpCommand implements Action {
         ask(daemon, here, Question.SET, setting.getKey() + "=" + setting.getValue());
       }
       JsonObject ready = ask(daemon, here, Question.READY, "");
-      if (machine.role().isServer()) {
+      if (machine.role().isServer() && ready.has("trouble")) {
+        terminal.note(ready.string("trouble"));
+        terminal.print(
+            machine.name() + " is up, and will serve once a majority of the servers is.");
+      } else if (machine.role().isServer()) {
         String registry = ask(daemon, here, Question.SETTINGS, "").string(Setting.REGISTRY.name());
         finish(machine, ready, Setting.REGISTRY.parser().apply(registry));
       } else {
@@ -179,12 +182,7 @@ final class UpCommand implements Action {
   }
 
   private Request request() {
-    if (store == Store.ETCD) {
-      throw new Problem(
-          "store-unavailable",
-          "--store etcd is not available in this release",
-          "Leave it out, and the cluster keeps its objects in SQLite.");
-    }
+
     try {
       var _ = Setting.PUBLIC_ADDRESS.parser().apply(requireNonNullElse(publicAddress, ""));
     } catch (IllegalArgumentException e) {

@@ -13,6 +13,7 @@ import kemudi.model.client.Query;
 import kemudi.model.json.Json;
 import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonObject;
+import kemudi.server.Fellowship;
 
 /// The cluster's nodes and pods in brief, for `status`.
 final class ClusterStatus {
@@ -28,6 +29,13 @@ final class ClusterStatus {
         .with(
             "nodes",
             JsonArray.from(client.list(Node.TYPE, Query.ALL).items(), ClusterStatus::summary));
+  }
+
+  static JsonObject summary(Fellowship.Server server) {
+    return JsonObject.of("name", server.name())
+        .with("address", server.address().toString())
+        .with("alive", server.alive())
+        .with("leads", server.leads());
   }
 
   private static JsonObject summary(Node node) {

@@ -7,12 +7,16 @@ public enum Question {
   /// `trouble` in reaching it.
   READY,
   /// The cluster's `nodes` and counts of its `pods` and its `api`, or a worker's `trouble` in
-  /// learning them.
+  /// learning them. A server on etcd adds the `servers`, or its own `trouble`.
   STATUS,
   /// The `text` of a kubeconfig for the user that the argument names, or for the administrator.
   KUBECONFIG,
   /// A `token` for joining, good for the ISO 8601 duration in the argument.
   TOKEN,
+  /// The same, for joining as a server.
+  SERVER_TOKEN,
+  /// Takes this server out of its cluster, unless it is the last.
+  LEAVE,
   /// Each setting's value under its name.
   SETTINGS,
   /// Stores the argument's `NAME=VALUE`, and answers once this machine has applied it.

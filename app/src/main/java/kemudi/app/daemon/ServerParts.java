@@ -6,30 +6,40 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import kemudi.app.login.Kubeconfig;
 import kemudi.app.machine.FileFailures;
 import kemudi.app.machine.Machine;
+import kemudi.app.machine.StoreKind;
 import kemudi.model.client.Client;
 import kemudi.model.host.SafeFiles;
 import kemudi.model.http.EventLoops;
+import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonObject;
 import kemudi.model.lifecycle.Lifecycle;
+import kemudi.model.lifecycle.Problem;
 import kemudi.model.lifecycle.SystemTimers;
+import kemudi.model.lifecycle.Threads;
 import kemudi.model.net.IpAddress;
+import kemudi.model.net.Ports;
 import kemudi.model.pki.Identity;
 import kemudi.model.pki.Subject;
 import kemudi.model.settings.Setting;
 import kemudi.node.registry.depot.LocalDepot;
 import kemudi.server.ControlPlane;
+import kemudi.server.Fellowship;
 import kemudi.server.auth.User;
 import kemudi.server.auth.token.AdminToken;
+import kemudi.server.context.EtcdConfig;
 import kemudi.server.context.ServerConfig;
+import kemudi.server.etcd.Etcd;
 import org.jspecify.annotations.Nullable;
 
 /// Everything that runs in a server's daemon, wired by hand.
 public final class ServerParts implements Parts {
   private static final Subject ADMIN = Subject.of("kemudi-admin", User.MASTERS);
   private static final Duration PATIENCE = Duration.ofSeconds(90);
+  private static final Duration PATIENCE_ALONE = Duration.ofSeconds(15);
 
   /// What the certificates of the node and the administrator were made for.
   private record Issued(
@@ -45,6 +55,10 @@ public final class ServerParts implements Parts {
   private final LocalNode node;
   private Whereabouts where;
   private @Nullable Issued issued;
+  private final Threads lateStart = new Threads("late start");
+
+  /// Why this server does not serve, from a start that found no majority until one has come.
+  private volatile Optional<Problem> waiting = Optional.empty();
 
   /// Takes where the API is to listen, and whom to tell of the start's progress.
   public ServerParts(Machine machine, IpAddress bindAddress, int port, Consumer<String> progress) {
@@ -60,7 +74,10 @@ public final class ServerParts implements Parts {
                 bindAddress,
                 port,
                 where.names(),
-                machine.network()),
+                machine.network(),
+                machine.store() == StoreKind.ETCD
+                    ? Optional.of(EtcdConfig.of(machine.name()))
+                    : Optional.empty()),
             timers,
             loops.vertx());
     this.admin = server.client(User.of(ADMIN.user(), User.MASTERS), "kemudi");
@@ -79,7 +96,48 @@ public final class ServerParts implements Parts {
   public void start() {
     progress.accept("Starting the API");
     LocalNode.startRuntime(machine);
-    lifecycle.start(server);
+    boolean isNew = !Etcd.hasServed(machine.layout());
+    if (lifecycle.own(server).awaitStore(isNew ? PATIENCE : PATIENCE_ALONE)) {
+      serve(isNew);
+      return;
+    }
+    // Servers that were all off are started one after another, so the first must not wait for the
+    // rest.
+    waiting =
+        Optional.of(
+            new Problem(
+                "no-majority",
+                "This server is waiting for a majority of the servers",
+                "Start the others, and see that TCP port "
+                    + Ports.ETCD_PEERS
+                    + " is open between them."));
+    lateStart.start(
+        () -> {
+          try {
+            serve(isNew);
+            waiting = Optional.empty();
+          } catch (Problem e) {
+            waiting = Optional.of(e);
+            throw e;
+          }
+        });
+  }
+
+  /// A new server that has its vote and then cannot start gives it back, or the others would wait
+  /// for it.
+  private void serve(boolean isNew) {
+    try {
+      serve();
+    } catch (Problem e) {
+      if (isNew && Etcd.hasServed(machine.layout())) {
+        server.fellowship().ifPresent(Fellowship::withdraw);
+      }
+      throw e;
+    }
+  }
+
+  private void serve() {
+    server.start();
     lifecycle.start(images);
     if (machine.role().runsPods()) {
       progress.accept("Starting the node");
@@ -95,7 +153,7 @@ public final class ServerParts implements Parts {
     Whereabouts now =
         Whereabouts.now(
             machine,
-            server.workerAddresses(),
+            Stream.concat(otherServers().stream(), server.workerAddresses().stream()).toList(),
             new SettingsDesk(admin).current().get(Setting.PUBLIC_ADDRESS));
     if (now.address().isLoopback() && !where.address().isLoopback()) {
       return where; // between losing one address and getting the next
@@ -117,6 +175,26 @@ public final class ServerParts implements Parts {
       node.runAs(now.address(), held.serving());
     }
     return now;
+  }
+
+  private List<IpAddress> otherServers() {
+    return server.fellowship().map(Fellowship::others).orElse(List.of());
+  }
+
+  private List<String> hostsForJoining() {
+    return Stream.concat(
+            follow().forJoining().stream(), otherServers().stream().map(IpAddress::toString))
+        .distinct()
+        .toList();
+  }
+
+  /// None on SQLite. Throws a [Problem] unless this server can serve.
+  private List<Fellowship.Server> servers() {
+    waiting.ifPresent(
+        problem -> {
+          throw problem;
+        });
+    return server.fellowship().map(Fellowship::servers).orElse(List.of());
   }
 
   private Issued issue(Whereabouts now) {
@@ -144,6 +222,17 @@ public final class ServerParts implements Parts {
 
   @Override
   public JsonObject answer(Question question, String argument, Consumer<String> listener) {
+    List<Fellowship.Server> servers;
+    try {
+      servers = servers();
+    } catch (Problem e) {
+      if (question == Question.STATUS
+          || (question == Question.READY && e.code().equals("no-majority"))) {
+        return JsonObject.of("trouble", e.getMessage())
+            .with("api", "https://" + machine.address() + ":" + Ports.API);
+      }
+      throw e;
+    }
     return switch (question) {
       case READY -> {
         Readiness readiness = new Readiness(admin, machine, listener);
@@ -154,10 +243,12 @@ public final class ServerParts implements Parts {
         Whereabouts now = follow();
         yield JsonObject.of("token", machine.role().runsPods() ? AdminToken.ensure(admin) : "")
             .with("address", now.address().toString())
-            .with("publicHost", now.publicHost());
+            .with("publicHost", now.publicHost())
+            .with("servers", servers.size());
       }
       case STATUS ->
           ClusterStatus.of(admin)
+              .with("servers", JsonArray.from(servers, ClusterStatus::summary))
               .with("api", "https://" + follow().publicHost() + ":" + server.port());
       case KUBECONFIG ->
           JsonObject.of(
@@ -169,7 +260,14 @@ public final class ServerParts implements Parts {
                   .text());
       case TOKEN ->
           JsonObject.of(
-              "token", server.joinToken(follow().forJoining(), Duration.parse(argument)).text());
+              "token", server.joinToken(hostsForJoining(), Duration.parse(argument)).text());
+      case SERVER_TOKEN ->
+          JsonObject.of(
+              "token", server.serverToken(hostsForJoining(), Duration.parse(argument)).text());
+      case LEAVE -> {
+        server.fellowship().ifPresent(Fellowship::leave);
+        yield JsonObject.EMPTY;
+      }
       case SETTINGS -> new SettingsDesk(admin).all();
       case SET -> {
         String[] sides = argument.split("=", 2);
@@ -182,6 +280,7 @@ public final class ServerParts implements Parts {
 
   @Override
   public void close() {
+    lateStart.close();
     lifecycle.close();
   }
 }

@@ -19,9 +19,9 @@ record Whereabouts(
     List<IpAddress> own,
     List<IpAddress> outer,
     Optional<String> publicAddress) {
-  /// A server's address is the one from which it reaches its workers, since the default route may
-  /// be on another card.
-  static Whereabouts now(Machine machine, List<IpAddress> workers, Optional<String> publicAddress) {
+  /// A server's address is the one from which it reaches its peers, since the default route may be
+  /// on another card.
+  static Whereabouts now(Machine machine, List<IpAddress> peers, Optional<String> publicAddress) {
     List<IpAddress> own =
         HostNetwork.addresses().stream()
             .filter(each -> !each.isLoopback() && !machine.network().pods().contains(each))
@@ -31,8 +31,8 @@ record Whereabouts(
             .nodeIp()
             .or(
                 () ->
-                    workers.stream()
-                        .flatMap(worker -> HostNetwork.addressToward(worker.toString()).stream())
+                    peers.stream()
+                        .flatMap(peer -> HostNetwork.addressToward(peer.toString()).stream())
                         .filter(own::contains)
                         .findFirst())
             .orElseGet(machine::address);

@@ -98,6 +98,13 @@ public record Membership(List<String> hosts, int port, String authority, String 
         grant);
   }
 
+  /// The same, with these hosts next after the one in use.
+  Membership knowing(List<String> servers) {
+    return hosts.containsAll(servers)
+        ? this
+        : preferring(servers).preferring(List.of(hosts.getFirst()));
+  }
+
   Membership renewed(ServerDoor door, IpAddress address) {
     return new Membership(
         hosts,

@@ -27,6 +27,7 @@ import kemudi.model.join.Greeting;
 import kemudi.model.join.JoinToken;
 import kemudi.model.join.Prospect;
 import kemudi.model.join.Renewal;
+import kemudi.model.join.ServerGrant;
 import kemudi.model.json.JsonObject;
 import kemudi.model.json.JsonReader;
 import kemudi.model.json.JsonWriter;
@@ -194,7 +195,11 @@ public final class ServerDoor implements AutoCloseable {
 
   /// Throws unless the server still answers.
   void greet() {
-    call(http, host, port, Greeting.PATH, null);
+    greet(PATIENCE);
+  }
+
+  void greet(Duration patience) {
+    call(http, host, port, Greeting.PATH, null, patience);
   }
 
   public Prospect trial(Application application) {
@@ -205,12 +210,26 @@ public final class ServerDoor implements AutoCloseable {
     return Grant.of(call(http, host, port, Application.PATH, application.json()));
   }
 
+  ServerGrant applyAsServer(Application application) {
+    return ServerGrant.of(call(http, host, port, ServerGrant.PATH, application.json()));
+  }
+
   Grant renew(Renewal renewal) {
     return Grant.of(call(http, host, port, Renewal.PATH, renewal.json()));
   }
 
   private static JsonObject call(
       HttpCaller http, String host, int port, String path, @Nullable JsonObject body) {
+    return call(http, host, port, path, body, PATIENCE);
+  }
+
+  private static JsonObject call(
+      HttpCaller http,
+      String host,
+      int port,
+      String path,
+      @Nullable JsonObject body,
+      Duration patience) {
     try {
       HttpCaller.Reply reply =
           http.call(
@@ -218,11 +237,14 @@ public final class ServerDoor implements AutoCloseable {
               URI.create("https://" + host + ":" + port + path),
               Map.of(),
               body == null ? null : JsonWriter.bytes(body),
-              PATIENCE);
+              patience);
       try (InputStream in = reply.body()) {
         JsonObject answer = JsonReader.readObject(in.readNBytes(64 << 10));
         if (reply.status() == 200) {
           return answer;
+        }
+        if (reply.status() == 503) {
+          throw unreachable(host, port, "it is not in touch with a majority of the servers", null);
         }
         // A greeting is never refused, so a stranger cannot put words on the user's terminal.
         throw body != null && answer.has("nextStep")

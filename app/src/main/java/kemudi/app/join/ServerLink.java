@@ -8,6 +8,9 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import kemudi.app.machine.HostNetwork;
 import kemudi.app.machine.Machine;
+import kemudi.model.api.core.EndpointAddress;
+import kemudi.model.api.core.Endpoints;
+import kemudi.model.client.ApiException;
 import kemudi.model.client.Call;
 import kemudi.model.client.Client;
 import kemudi.model.client.RemoteClient;
@@ -16,15 +19,19 @@ import kemudi.model.json.JsonObject;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.lifecycle.Timers;
 import kemudi.model.net.IpAddress;
+import kemudi.model.object.ObjectKey;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/// A worker's [Client], which follows the server to a new address and keeps the node's certificates
-/// fresh and true.
+/// A worker's [Client], which follows the server to a new address, moves to another when it is
+/// lost, and keeps the node's certificates fresh and true.
 public final class ServerLink implements Client, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ServerLink.class);
   private static final Duration CHECK_EVERY = Duration.ofSeconds(10);
+
+  /// How long a server may be silent when there are others to turn to.
+  private static final Duration HASTE = Duration.ofSeconds(2);
 
   private final Machine machine;
   private final Vertx vertx;
@@ -35,6 +42,7 @@ public final class ServerLink implements Client, AutoCloseable {
   private volatile Optional<Problem> trouble = Optional.empty();
   private volatile @Nullable ServerDoor door;
   private Duration nextCheck = Duration.ZERO;
+  private boolean severalServers;
 
   public ServerLink(Machine machine, Vertx vertx, Timers timers) {
     this.machine = machine;
@@ -71,6 +79,7 @@ public final class ServerLink implements Client, AutoCloseable {
   /// Calls the server if there is a reason to, or it has been a while.
   public synchronized void tend() {
     if (caller.get() != null
+        || severalServers
         || trouble.isPresent()
         || needsRenewal(membership)
         || timers.elapsed().compareTo(nextCheck) >= 0) {
@@ -80,7 +89,10 @@ public final class ServerLink implements Client, AutoCloseable {
 
   /// Calls the server now. A failure is kept as [#trouble].
   public synchronized void contact() {
-    nextCheck = timers.elapsed().plus(CHECK_EVERY);
+    boolean due = timers.elapsed().compareTo(nextCheck) >= 0;
+    if (due) {
+      nextCheck = timers.elapsed().plus(CHECK_EVERY);
+    }
     try {
       IpAddress from = caller.getAndSet(null);
       if (!address().equals(membership.grant().address())) {
@@ -89,6 +101,9 @@ public final class ServerLink implements Client, AutoCloseable {
       boolean wasLost =
           trouble.filter(problem -> problem.code().equals(ServerDoor.UNREACHABLE)).isPresent();
       ServerDoor open = openDoor(from);
+      if (!open.host().equals(membership.hosts().getFirst())) {
+        LOG.info("this node moves to the server at {}", open.host());
+      }
       // After an outage the old connection may sit in TCP's back-off for minutes.
       adopt(membership.preferring(List.of(open.host())), wasLost);
       if (needsRenewal(membership)) {
@@ -97,11 +112,40 @@ public final class ServerLink implements Client, AutoCloseable {
       }
       trouble.ifPresent(_ -> LOG.info("the server answers at {}", membership.server()));
       trouble = Optional.empty();
+      if (due) {
+        learnServers();
+      }
     } catch (Problem e) {
       if (trouble.filter(old -> old.code().equals(e.code())).isEmpty()) {
         LOG.warn("{}", e.getMessage());
       }
       trouble = Optional.of(e);
+    }
+  }
+
+  private void learnServers() {
+    RemoteClient asked = client;
+    // Not on this thread, which must stay free to notice that the server has gone.
+    Thread.startVirtualThread(
+        () -> {
+          try {
+            adoptServers(
+                asked.get(Endpoints.TYPE, new ObjectKey("default", "kubernetes")).subsets().stream()
+                    .flatMap(subset -> subset.addresses().stream())
+                    .map(EndpointAddress::ip)
+                    .toList());
+          } catch (ApiException e) {
+            LOG.debug("the servers are asked for again soon", e);
+          }
+        });
+  }
+
+  private synchronized void adoptServers(List<String> servers) {
+    severalServers = servers.size() > 1;
+    Membership next = membership.knowing(servers);
+    if (severalServers && !next.equals(membership)) {
+      membership = next;
+      next.save(machine.layout());
     }
   }
 
@@ -113,7 +157,11 @@ public final class ServerLink implements Client, AutoCloseable {
     ServerDoor known = door;
     if (known != null) {
       try {
-        known.greet();
+        if (severalServers) {
+          known.greet(HASTE);
+        } else {
+          known.greet();
+        }
         return known;
       } catch (Problem _) {
         closeDoor();

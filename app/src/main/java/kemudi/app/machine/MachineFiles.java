@@ -56,30 +56,66 @@ public final class MachineFiles {
 
   /// The machine that a request leads to. It reads the host and changes nothing.
   public Machine plan(Request request) {
+    return plan(request, Optional.empty());
+  }
+
+  public Machine plan(Request request, Optional<StoreKind> store) {
     Optional<Layout> asked = request.dataFolder().map(this::layoutIn);
     Optional<Machine> known = find().or(() -> asked.flatMap(MachineFiles::find));
     if (known.isEmpty()) {
       asked.filter(layout -> !layout.equals(layout())).ifPresent(MachineFiles::requireUnused);
-      return MachinePlanner.first(
-          request, asked.orElse(layout()), HostNetwork.hostName(), HostNetwork.routes());
+      return MachinePlanner.storing(
+          MachinePlanner.first(
+              request, asked.orElse(layout()), HostNetwork.hostName(), HostNetwork.routes()),
+          store,
+          false);
     }
     asked.ifPresent(
         layout -> MachinePlanner.keep("data folder", known.get().layout().data(), layout.data()));
-    return MachinePlanner.again(request, known.get());
+    return MachinePlanner.storing(MachinePlanner.again(request, known.get()), store, true);
   }
 
   /// The machine that a `join` leads to. It reads the host and changes nothing.
   public Machine planWorker(Request request) {
     Optional<Machine> known = find();
     if (known.filter(machine -> machine.role().isServer()).isPresent()) {
-      throw new Problem(
-          "already-a-server",
-          "This machine is the server of a cluster of its own",
-          "Run `join` on the other machine, or delete this one's cluster first with `kemudi reset --yes`.");
+      throw alreadyAServer();
     }
     return known
         .map(machine -> MachinePlanner.again(request, machine))
         .orElseGet(() -> MachinePlanner.worker(request, layout(), HostNetwork.hostName()));
+  }
+
+  /// The same for a `join` with a token for servers, which a server on etcd may repeat.
+  public Machine planServer(Request request) {
+    Optional<Machine> known = find();
+    if (known.filter(machine -> !machine.role().isServer()).isPresent()) {
+      throw new Problem(
+          "already-a-worker",
+          "This machine is a worker, and cannot become a server as it is",
+          "Delete its Node with `kubectl delete node`, run `kemudi reset --yes` here, and join again.");
+    }
+    return known
+        .filter(machine -> machine.store() == StoreKind.ETCD)
+        .map(machine -> MachinePlanner.again(request, machine))
+        .orElseGet(() -> planWorker(request));
+  }
+
+  /// Throws unless the machine is still as it was found.
+  public void requireUnchanged(Optional<Machine> found) {
+    if (!find().equals(found)) {
+      throw new Problem(
+          "changed-meanwhile",
+          "Another kemudi command has set this machine up meanwhile",
+          "See `kemudi status`.");
+    }
+  }
+
+  public static Problem alreadyAServer() {
+    return new Problem(
+        "already-a-server",
+        "This machine is the server of a cluster of its own",
+        "Run `join` on the other machine, or delete this one's cluster first with `kemudi reset --yes`.");
   }
 
   /// `reset` deletes the whole data folder, so it must not be one that holds anything else.
@@ -124,6 +160,7 @@ public final class MachineFiles {
         layout.data().resolve(RECORD),
         JsonObject.of("role", machine.role().toString())
             .with("name", machine.name())
+            .with("store", machine.store().toString())
             .with("nodeIp", machine.nodeIp().map(IpAddress::toString).orElse(""))
             .with("config", ConfigFile.toJson(machine.network(), machine.node())));
     write(pointer(), JsonObject.of("data", layout.data().toString()));
@@ -166,7 +203,8 @@ public final class MachineFiles {
             config.serviceRange().orElseThrow(),
             config.domain().orElseThrow()),
         IpAddress.tryParse(json.string("nodeIp")),
-        config.node());
+        config.node(),
+        StoreKind.named(json.string("store")));
   }
 
   private static void write(Path file, JsonObject json) throws IOException {

@@ -99,7 +99,13 @@ public final class MachinePlanner {
       }
     }
     return new Machine(
-        worker.role(), worker.name(), worker.layout(), network, worker.nodeIp(), worker.node());
+        worker.role(),
+        worker.name(),
+        worker.layout(),
+        network,
+        worker.nodeIp(),
+        worker.node(),
+        worker.store());
   }
 
   /// A machine that has started before. What cannot change any more is refused, not ignored.
@@ -143,7 +149,20 @@ public final class MachinePlanner {
             had.labels(),
             had.taints(),
             asked.reserved().isEmpty() ? had.reserved() : asked.reserved(),
-            had.runtimeSocket()));
+            had.runtimeSocket()),
+        known.store());
+  }
+
+  /// A machine with the store that is asked for, which it may choose only at its first start.
+  public static Machine storing(Machine machine, Optional<StoreKind> asked, boolean known) {
+    if (asked.isPresent() && !machine.role().isServer()) {
+      throw new Problem(
+          "not-a-server", "This machine is a worker, and --store is for a server", "Leave it out.");
+    }
+    if (known) {
+      asked.ifPresent(store -> keep("store", machine.store(), store));
+    }
+    return asked.map(machine::withStore).orElse(machine);
   }
 
   static void keep(String what, Object known, Object asked) {

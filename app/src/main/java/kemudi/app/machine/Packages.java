@@ -12,6 +12,8 @@ import kemudi.node.context.Needs;
 
 /// Installs missing programs from Debian's packages.
 public final class Packages {
+  static final String ETCD = "etcd-server";
+
   private static final Duration PATIENCE = Duration.ofMinutes(15);
 
   private Packages() {}
@@ -46,7 +48,8 @@ public final class Packages {
   }
 
   /// Debian's containerd starts a service of its own. It is left alone: ours has another socket and
-  /// root, so neither sees the other.
+  /// root, so neither sees the other. The one that its etcd starts would hold our ports, so that is
+  /// switched off.
   public static void install(List<String> packages) {
     var _ = apt(List.of("update")); // one unreachable source fails it, yet the lists may do
     List<String> words =
@@ -72,6 +75,11 @@ public final class Packages {
           "install-failed",
           "apt-get could not install " + String.join(", ", packages) + " (" + complaint + ")",
           "Run `apt-get install " + String.join(" ", packages) + "` to see more, then try again.");
+    }
+    if (packages.contains(ETCD) && Program.find("systemctl").isPresent()) {
+      var _ =
+          Program.of("systemctl", "disable", "--now", "etcd")
+              .run(); // fails where systemd does not run
     }
   }
 

@@ -45,6 +45,16 @@ public final class Preflight {
         new Needs(
             List.of(Needs.Tool.of("util-linux", "setsid")),
             machine.role().isServer() ? List.of(new Needs.Port(Ports.API, "the API")) : List.of());
+    if (machine.store() == StoreKind.ETCD) {
+      daemon =
+          daemon.and(
+              new Needs(
+                  List.of(
+                      Needs.Tool.of(Packages.ETCD, "etcd"), Needs.Tool.of("util-linux", "setpriv")),
+                  List.of(
+                      new Needs.Port(Ports.ETCD_CLIENTS, "etcd"),
+                      new Needs.Port(Ports.ETCD_PEERS, "etcd"))));
+    }
     if (!machine.role().runsPods()) {
       return daemon;
     }

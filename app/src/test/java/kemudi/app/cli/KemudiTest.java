@@ -37,11 +37,9 @@ class KemudiTest {
       up --dmeo | does not know "--dmeo"
       up --node-ip 10.0.0 | "10.0.0" is not an IPv4 address
       up --node-name | Missing required parameter
-      up --store etcd | --store etcd is not available in this release
       up --store mysql | but was 'mysql'
       up --public-address https://a.test | neither a host name nor an IPv4 address
       up --config /no/such/file | Cannot read /no/such/file: no such file or folder
-      token --server | needs the etcd store
       token --ttl 0s | not a length of time
       token --ttl soon | not a length of time
       join | Missing required parameter

@@ -21,12 +21,25 @@ import kemudi.model.value.NameRule;
 /// @param hosts the server's addresses and names, best first
 /// @param authorityHash see [#hashOf], in hexadecimal
 /// @param secret [#SECRET_BYTES] bytes in hexadecimal
+/// @param forServer whether it makes a server; the cluster goes by its own record, not by this
 public record JoinToken(
-    List<String> hosts, int port, String authorityHash, String secret, Instant expiry) {
+    List<String> hosts,
+    int port,
+    String authorityHash,
+    String secret,
+    Instant expiry,
+    boolean forServer) {
   public static final int SECRET_BYTES = 16;
   private static final String PREFIX = "kemudi1_";
+  private static final String SERVER_PREFIX = PREFIX + "server_";
   private static final int HASH_BYTES = 32;
   private static final HexFormat HEX = HexFormat.of();
+
+  /// One that makes a worker.
+  public JoinToken(
+      List<String> hosts, int port, String authorityHash, String secret, Instant expiry) {
+    this(hosts, port, authorityHash, secret, expiry, false);
+  }
 
   /// The SHA-256 of an authority's certificate.
   public static String hashOf(X509Certificate authority) {
@@ -64,7 +77,8 @@ public record JoinToken(
             .put(names)
             .array();
     ByteBuffer.wrap(bytes).putInt(checksum(bytes));
-    return PREFIX + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
+    return (forServer ? SERVER_PREFIX : PREFIX)
+        + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
   }
 
   /// Reads a word, even one that a terminal has wrapped. Throws a [Problem] for anything else.
@@ -74,7 +88,10 @@ public record JoinToken(
       throw mangled("is not a kemudi join token, which begins with " + PREFIX);
     }
     try {
-      byte[] bytes = Base64.getUrlDecoder().decode(word.substring(PREFIX.length()));
+      boolean forServer = word.startsWith(SERVER_PREFIX);
+      byte[] bytes =
+          Base64.getUrlDecoder()
+              .decode(word.substring((forServer ? SERVER_PREFIX : PREFIX).length()));
       ByteBuffer in = ByteBuffer.wrap(bytes);
       if (in.getInt() == checksum(bytes)) {
         String hash = HEX.formatHex(take(in, HASH_BYTES));
@@ -82,7 +99,7 @@ public record JoinToken(
         Instant expiry = Instant.ofEpochMilli(in.getLong());
         int port = in.getChar();
         List<String> hosts = List.of(new String(take(in, in.remaining()), UTF_8).split(",", -1));
-        JoinToken token = new JoinToken(hosts, port, hash, secret, expiry);
+        JoinToken token = new JoinToken(hosts, port, hash, secret, expiry, forServer);
         // The last letter has spare bits, which the checksum does not see.
         if (hosts.stream().allMatch(NameRule.DNS_SUBDOMAIN::accepts) && token.text().equals(word)) {
           return token;

@@ -31,7 +31,6 @@ public final class Aggregator implements Route, Component {
           .reversed()
           .thenComparing(APIServiceSpec::group);
 
-  private final ServerContext context;
   private final Kinds kinds;
   private final FrontProxy frontProxy;
   private final Backends backends;
@@ -39,7 +38,7 @@ public final class Aggregator implements Route, Component {
   /// Opens the front proxy's authority in the data folder, or makes one there.
   public Aggregator(ServerContext context, Kinds kinds) {
     Path file = context.config().layout().data().resolve("pki/front-proxy-ca.pem");
-    this.context = context;
+
     this.kinds = kinds;
     this.frontProxy =
         new FrontProxy(CertificateAuthority.open(file, "kemudi-front-proxy-ca", context.timers()));
@@ -47,9 +46,9 @@ public final class Aggregator implements Route, Component {
   }
 
   /// Start these once custom kinds are served, or their APIServices are deleted and made again.
-  public List<Component> controllers() {
+  public List<Component> controllers(ServerContext acting) {
     return List.of(
-        new LocalApiServices(context, kinds), new AuthenticationConfigMap(context, frontProxy));
+        new LocalApiServices(acting, kinds), new AuthenticationConfigMap(acting, frontProxy));
   }
 
   /// Start it once the informers have their first lists.

@@ -20,6 +20,7 @@ import kemudi.server.auth.Access;
 import kemudi.server.auth.User;
 import kemudi.server.rules.KindRules;
 import kemudi.server.rules.Subresource;
+import kemudi.server.store.FencedStore;
 import kemudi.server.store.Store;
 
 /// Sends each request down the path for its verb and subresource.
@@ -49,6 +50,26 @@ public final class Api {
   /// A client in this process, which is authorized and admitted as any other.
   public Client client(User user, String agent) {
     return new LocalClient(this, user, agent);
+  }
+
+  /// The same API, as it is guarded now, whose writes happen only while an object stays as it is.
+  public Api fencedBy(Resource<?> fence) {
+    KindRules<?> kind = kindOf(Call.of(Verb.GET, fence.resourceType(), fence.key()));
+    String key = new Shelf<>(kind, store).key(fence.key());
+    Api fenced =
+        new Api(
+            new FencedStore(store, key, Long.parseLong(fence.resourceVersion())),
+            kinds,
+            clock,
+            random);
+    fenced.guard(guards);
+    return fenced;
+  }
+
+  /// Waits until this server knows of every write that any server has acknowledged, or throws a
+  /// 503.
+  public void catchUp() {
+    ResourceVersions.barrier(store);
   }
 
   /// Throws a 403 unless the user may. The methods below take it that this has been asked.
@@ -186,7 +207,7 @@ public final class Api {
   }
 
   private Write write(Request request) {
-    store.barrier();
+    catchUp();
     Call call = request.call();
     return new Write(request, kindOf(call).successor().orElse(call.type()), store, guards, clock);
   }

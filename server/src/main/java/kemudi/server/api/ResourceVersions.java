@@ -3,6 +3,7 @@ package kemudi.server.api;
 import kemudi.model.api.meta.StatusCause;
 import kemudi.model.client.ApiException;
 import kemudi.model.client.Verb;
+import kemudi.model.lifecycle.Problem;
 import kemudi.server.store.Store;
 import kemudi.server.validation.FieldErrors;
 
@@ -18,8 +19,16 @@ final class ResourceVersions {
       throw ApiException.badRequest(
           "invalid resource version: \"" + text + "\" is not a whole number");
     }
-    store.barrier();
+    barrier(store);
     return requireReached(text.isEmpty() ? 0 : Long.parseLong(text), store);
+  }
+
+  static void barrier(Store store) {
+    try {
+      store.barrier();
+    } catch (Problem e) {
+      throw ApiException.unavailable(e.getMessage(), e);
+    }
   }
 
   static long requireReached(long revision, Store store) {

@@ -10,7 +10,7 @@ import kemudi.model.pki.CertificateAuthority;
 /// What the parts of a server share.
 ///
 /// @param client acts in this process as a member of `system:masters`. A get through it reads the
-///   store's memory, so it is quick and never stale.
+///   store's memory behind its barrier, so it is quick and never stale.
 /// @param informers shared by the API, the controllers and the scheduler
 public record ServerContext(
     ServerConfig config,
@@ -32,6 +32,11 @@ public record ServerContext(
             config.network(),
             config.etcd());
     return new ServerContext(bound, authority, client, informers, timers, random, vertx);
+  }
+
+  /// The same, with informers that can be closed apart from the API's.
+  public ServerContext withInformers(Informers own) {
+    return new ServerContext(config, authority, client, own, timers, random, vertx);
   }
 
   /// The same, with writes that show under another name.

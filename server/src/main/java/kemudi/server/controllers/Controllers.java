@@ -41,9 +41,10 @@ public final class Controllers implements Component {
   private final List<Component> controllers;
   private final Lifecycle running = new Lifecycle();
 
-  public Controllers(ServerContext context, ServedKinds kinds) {
+  /// Takes the addresses of the servers that are alive.
+  public Controllers(ServerContext context, ServedKinds kinds, List<IpAddress> servers) {
     ObjectGraph graph = new ObjectGraph(context.client(), kinds);
-    bootstrap = new Bootstrap(context, kinds.types());
+    bootstrap = new Bootstrap(context, kinds.types(), servers);
     controllers =
         List.of(
             bootstrap,
@@ -83,9 +84,9 @@ public final class Controllers implements Component {
     controllers.forEach(running::start);
   }
 
-  /// Points Service `default/kubernetes` at a new address.
-  public void moveApi(IpAddress address) {
-    bootstrap.moveApi(address);
+  /// Points Service `default/kubernetes` at these servers.
+  public void moveApi(List<IpAddress> servers) {
+    bootstrap.moveApi(servers);
   }
 
   @Override

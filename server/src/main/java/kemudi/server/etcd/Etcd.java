@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import kemudi.model.control.Next;
 import kemudi.model.control.WorkQueue;
+import kemudi.model.host.Layout;
 import kemudi.model.host.SafeFiles;
 import kemudi.model.join.JoinToken;
 import kemudi.model.lifecycle.Component;
@@ -38,6 +39,9 @@ public final class Etcd implements Component {
   /// In the data folder of a server that has joined: the members that it found, for its first
   /// start.
   public static final String SEED_FILE = "etcd/members";
+
+  /// The code of the problem of a server that has been removed.
+  public static final String REMOVED = "server-removed";
 
   private static final Logger LOG = LoggerFactory.getLogger(Etcd.class);
   private static final Duration LOOK_EVERY = Duration.ofMinutes(1);
@@ -84,10 +88,20 @@ public final class Etcd implements Component {
     return new Members(client, config);
   }
 
+  /// Whether the member in a data folder has ever been in touch with a majority.
+  public static boolean hasServed(Layout layout) {
+    return Files.exists(startedMark(layout));
+  }
+
+  /// Deletes what a member that has never served left behind, so that the machine can join anew.
+  public static void discard(Layout layout) throws IOException {
+    SafeFiles.deleteTree(layout.data().resolve("etcd"));
+  }
+
   /// Returns without waiting for the other members: see [#awaitMajority].
   @Override
   public void start() {
-    if (Files.exists(startedMark()) && !Files.isDirectory(folder.resolve("data/member"))) {
+    if (hasServed(server.layout()) && !Files.isDirectory(folder.resolve("data/member"))) {
       throw new Problem(
           "store-damaged",
           "etcd's data is gone from " + folder.resolve("data"),
@@ -126,8 +140,8 @@ public final class Etcd implements Component {
         }
         try {
           client.revision(Duration.ofSeconds(2));
-          if (!Files.exists(startedMark())) {
-            write(startedMark(), "");
+          if (!hasServed(server.layout())) {
+            write(startedMark(server.layout()), "");
           }
           return true;
         } catch (EtcdFailure _) {
@@ -140,11 +154,29 @@ public final class Etcd implements Component {
     }
   }
 
+  /// Takes this member out, unless it is the only one.
+  public void leave() {
+    Members members = members();
+    List<Members.Member> all = members.list();
+    if (all.stream()
+        .anyMatch(member -> !member.learner() && !member.name().equals(config.name()))) {
+      all.stream().filter(member -> member.name().equals(config.name())).forEach(members::remove);
+    }
+  }
+
+  /// Leaves, if this member has joined others, and counts as never having served.
+  public void withdraw() throws IOException {
+    if (seed().isPresent()) {
+      leave();
+      Files.deleteIfExists(startedMark(server.layout()));
+    }
+  }
+
   /// Throws a [Problem] if this server has been removed.
   public void requireMember() {
     if (process.isRemoved()) {
       throw new Problem(
-          "server-removed",
+          REMOVED,
           "Server " + config.name() + " has been removed from the cluster",
           "Clear this machine with `kemudi reset --yes`; it can then join again.");
     }
@@ -176,8 +208,8 @@ public final class Etcd implements Component {
     return authority.client(Subject.of("kube-apiserver"));
   }
 
-  private Path startedMark() {
-    return folder.resolve("started");
+  private static Path startedMark(Layout layout) {
+    return layout.data().resolve("etcd/started");
   }
 
   private static void write(Path file, String text) {

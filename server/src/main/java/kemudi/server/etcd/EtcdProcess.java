@@ -38,6 +38,9 @@ final class EtcdProcess implements Component {
       Pattern.compile("\"level\":\"(fatal|panic)\"|^panic|^flag provided");
   private static final String REMOVED = "has been permanently removed from the cluster";
 
+  /// Said at each start, about a way to sign in that is switched off.
+  private static final String HARMLESS = "simple token is not cryptographically signed";
+
   private final Supplier<List<String>> arguments;
   private final Timers timers;
   private final Map<String, Duration> logged = new HashMap<>();
@@ -148,6 +151,7 @@ final class EtcdProcess implements Component {
     Duration now = timers.elapsed();
     logged.values().removeIf(then -> now.minus(then).compareTo(REPEAT_AFTER) > 0);
     if (closing.getCount() > 0
+        && !line.contains(HARMLESS)
         && logged.putIfAbsent(message.find() ? message.group(1) : line, now) == null) {
       LOG.warn("etcd says: {}", line);
     }

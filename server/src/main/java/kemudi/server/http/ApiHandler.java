@@ -43,6 +43,9 @@ public final class ApiHandler implements HttpListener.Handler {
     try {
       Target target = Target.of(exchange);
       access = target.access(exchange);
+      if (!HealthRoute.isPage(target)) {
+        api.catchUp(); // so that a right taken away on another server is gone here too
+      }
       user = authenticator.authenticate(exchange);
       api.authorize(user, access);
       Optional<Access> session = target.sessionAccess(exchange);

@@ -18,12 +18,18 @@ public final class HealthRoute implements Route {
   /// One condition of readiness. Its test throws a [Problem] that says what is wrong.
   public record Check(String name, Runnable test) {}
 
+  private static final Set<String> PAGES = Set.of("version", "healthz", "livez", "readyz");
   private static final Check PING = new Check("ping", () -> {});
 
   private final List<Check> readiness;
 
   public HealthRoute(List<Check> readiness) {
     this.readiness = Stream.concat(Stream.of(PING), readiness.stream()).toList();
+  }
+
+  /// These are answered also on a server that is cut off from the others.
+  static boolean isPage(Target target) {
+    return !target.segments().isEmpty() && PAGES.contains(target.segments().getFirst());
   }
 
   @Override

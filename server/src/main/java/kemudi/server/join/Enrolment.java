@@ -92,11 +92,16 @@ public final class Enrolment {
   }
 
   private List<String> vet(Application application, IpAddress source) {
+    requireVacancy(application);
+    return servingNames().of(application.name(), application.address(), source);
+  }
+
+  /// Throws unless the token is good and the name free.
+  void requireVacancy(Application application) {
     new JoinTokens(context).check(JoinToken.parse(application.token()));
     if (context.client().find(Node.TYPE, ObjectKey.cluster(application.name())).isPresent()) {
       throw nameTaken(application.name());
     }
-    return servingNames().of(application.name(), application.address(), source);
   }
 
   /// Making the Node is what claims its name. It is made as the node, which may not give itself

@@ -1,11 +1,13 @@
 package kemudi.server.join;
 
 import java.io.IOException;
+import kemudi.model.client.ApiException;
 import kemudi.model.http.Exchange;
 import kemudi.model.http.HttpListener;
 import kemudi.model.join.Application;
 import kemudi.model.join.Greeting;
 import kemudi.model.join.Renewal;
+import kemudi.model.join.ServerGrant;
 import kemudi.model.json.JsonObject;
 import kemudi.model.json.JsonReader;
 import kemudi.model.json.JsonWriter;
@@ -19,9 +21,15 @@ public final class JoinDoor implements HttpListener.Handler {
   private static final int LONGEST_BODY = 64 << 10;
 
   private final Enrolment enrolment;
+  private final ServerEnrolment servers;
+  private final Runnable catchUp;
   private final HttpListener.Handler api;
 
-  public JoinDoor(Enrolment enrolment, HttpListener.Handler api) {
+  /// `catchUp` throws an [ApiException] on a server that is cut off from the others.
+  public JoinDoor(
+      Enrolment enrolment, ServerEnrolment servers, Runnable catchUp, HttpListener.Handler api) {
+    this.servers = servers;
+    this.catchUp = catchUp;
     this.enrolment = enrolment;
     this.api = api;
   }
@@ -33,7 +41,16 @@ public final class JoinDoor implements HttpListener.Handler {
       return;
     }
     try {
+      catchUp.run(); // so that nodes look for a server that can serve them
       send(exchange, 200, answer(exchange));
+    } catch (ApiException e) {
+      refuse(
+          exchange,
+          503,
+          new Problem(
+              "server-unreachable",
+              "The server cannot use its store: " + e.getMessage(),
+              "See `kemudi status` there."));
     } catch (Problem e) {
       refuse(exchange, 403, e);
     } catch (IllegalArgumentException | MalformedException e) {
@@ -53,6 +70,13 @@ public final class JoinDoor implements HttpListener.Handler {
       case Greeting.PATH -> enrolment.greeting().json();
       case Application.TRIAL_PATH -> enrolment.trial(Application.of(body(exchange)), source).json();
       case Application.PATH -> enrolment.admit(Application.of(body(exchange)), source).json();
+      case ServerGrant.PATH ->
+          servers
+              .admit(
+                  Application.of(body(exchange)),
+                  source,
+                  IpAddress.parse(exchange.raw().localAddress().hostAddress()))
+              .json();
       case Renewal.PATH -> enrolment.renew(Renewal.of(body(exchange)), source).json();
       default -> throw new IllegalArgumentException("there is no such path");
     };

@@ -24,6 +24,8 @@ public final class JoinTokens {
   private static final String NAMESPACE = "kube-system";
   private static final String TYPE = "kemudi/join-token";
   private static final String EXPIRY = "kemudi/expiry";
+  private static final String ROLE = "kemudi/role";
+  private static final String SERVER = "server";
   private static final String NEW_ONE = "Run `kemudi token` on the server for a new one.";
 
   private final ServerContext context;
@@ -35,6 +37,15 @@ public final class JoinTokens {
   /// Makes a token that any number of machines may use until it expires, and clears away those that
   /// have.
   public JoinToken issue(List<String> hosts, int port, Duration life) {
+    return issue(hosts, port, life, false);
+  }
+
+  /// The same, for machines that are to be servers.
+  public JoinToken issueForServers(List<String> hosts, int port, Duration life) {
+    return issue(hosts, port, life, true);
+  }
+
+  private JoinToken issue(List<String> hosts, int port, Duration life, boolean forServer) {
     Client client = context.client();
     Instant now = context.timers().instant();
     client.list(Secret.TYPE, Query.in(NAMESPACE).withField("type", TYPE)).items().stream()
@@ -48,13 +59,17 @@ public final class JoinTokens {
             port,
             JoinToken.hashOf(context.authority().certificate()),
             HexFormat.of().formatHex(secret),
-            now.plus(life).truncatedTo(ChronoUnit.MILLIS));
+            now.plus(life).truncatedTo(ChronoUnit.MILLIS),
+            forServer);
     client.create(
         Secret.TYPE
             .named(key(token))
             .withType(TYPE)
             .editMetadata(
-                metadata -> metadata.putInAnnotations(EXPIRY, token.expiry().toString())));
+                metadata ->
+                    metadata
+                        .putInAnnotations(EXPIRY, token.expiry().toString())
+                        .putInAnnotations(ROLE, forServer ? SERVER : "worker")));
     return token;
   }
 
@@ -74,6 +89,16 @@ public final class JoinTokens {
       throw new Problem(
           "token-unknown", "The server does not know this token: it has been revoked", NEW_ONE);
     }
+    if (token.forServer() && !SERVER.equals(record.get().annotations().get(ROLE))) {
+      throw notForServers();
+    }
+  }
+
+  static Problem notForServers() {
+    return new Problem(
+        "token-for-workers",
+        "The token was made for workers",
+        "Run `kemudi token --server` on a server.");
   }
 
   private static ObjectKey key(JoinToken token) {

@@ -2,10 +2,10 @@ package kemudi.server.etcd;
 
 import java.io.IOException;
 import java.net.ServerSocket;
-import java.util.concurrent.ThreadLocalRandom;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import kemudi.model.host.Layout;
 import kemudi.model.net.ClusterNetwork;
 import kemudi.model.net.IpAddress;

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
+import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpVersion;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -17,6 +19,7 @@ import java.util.stream.IntStream;
 import kemudi.model.host.SafeFiles;
 import kemudi.model.http.EventLoops;
 import kemudi.model.http.HttpCaller;
+import kemudi.model.http.Tls;
 import kemudi.model.lifecycle.Lifecycle;
 import kemudi.model.lifecycle.SystemTimers;
 import kemudi.model.pki.CertificateAuthority;
@@ -162,7 +165,12 @@ class EtcdStoreTest extends StoreContract {
   }
 
   private static int version(int port, Identity identity) throws IOException {
-    try (HttpCaller http = HttpCaller.secure(LOOPS.vertx(), identity)) {
+    HttpClientOptions options =
+        HttpCaller.trusting(identity.authority())
+            .setKeyCertOptions(Tls.keys(identity))
+            .setProtocolVersion(HttpVersion.HTTP_1_1)
+            .setUseAlpn(false);
+    try (HttpCaller http = new HttpCaller(LOOPS.vertx(), options)) {
       return http.call(
               HttpMethod.GET,
               URI.create("https://127.0.0.1:" + port + "/version"),

@@ -125,6 +125,18 @@ abstract class StoreContract {
   }
 
   @Test
+  void aFencedWriterIsToldThatItIsDeposed() {
+    Store store = open();
+    Store fenced = new FencedStore(store, "leases/leader", put(store, "leases/leader", "me"));
+    put(fenced, "things/a", "1");
+    assertThat(fenced.commit(Commit.put("things/a", 0, object("2")))).isEmpty();
+    put(store, "leases/leader", "another");
+
+    assertThatThrownBy(() -> put(fenced, "things/a", "3")).hasMessageContaining("no longer leads");
+    assertThat(contents(store.list("things/", "", 0))).containsExactly("things/a=1");
+  }
+
+  @Test
   void aClaimHasOneHolderAndIsFreedWithIt() {
     Store store = open();
     Set<String> port = Set.of("port/80");

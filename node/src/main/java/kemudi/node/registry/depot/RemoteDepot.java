@@ -44,7 +44,7 @@ public final class RemoteDepot implements Depot, AutoCloseable {
 
   private final Vertx vertx;
   private final Supplier<Link> link;
-  private @Nullable Identity shown;
+  private @Nullable Link used;
   private @Nullable HttpCaller caller;
 
   /// The link is asked for at each request, since a server may move and a certificate be renewed.
@@ -54,10 +54,11 @@ public final class RemoteDepot implements Depot, AutoCloseable {
   }
 
   private synchronized HttpCaller caller() {
-    Identity identity = link.get().identity();
-    if (caller == null || !identity.equals(shown)) {
-      close();
-      shown = identity;
+    Link now = link.get();
+    Identity identity = now.identity();
+    if (caller == null || !now.equals(used)) {
+      close(); // which also ends what still waits for a server that is gone
+      used = now;
       // A connection for each transfer, so that a slow client holds up no other.
       caller =
           new HttpCaller(

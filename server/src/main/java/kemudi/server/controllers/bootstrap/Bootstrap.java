@@ -20,14 +20,14 @@ public final class Bootstrap implements Component {
   private final List<ResourceType<?>> served;
   private final WorkQueue<Fixture<?>> queue;
   private final List<Fixture<?>> apiBackends;
-  private volatile IpAddress address;
+  private volatile List<IpAddress> servers;
   private boolean keepsApiBackends;
 
-  public Bootstrap(ServerContext context, List<ResourceType<?>> served) {
+  public Bootstrap(ServerContext context, List<ResourceType<?>> served, List<IpAddress> live) {
     this.served = served;
     this.context = context;
-    address = context.config().address();
-    apiBackends = ClusterFixtures.apiBackends(() -> address, context.config().port());
+    servers = live;
+    apiBackends = ClusterFixtures.apiBackends(() -> servers, context.config().port());
     queue = new WorkQueue<>("bootstrap", context.timers());
   }
 
@@ -43,7 +43,7 @@ public final class Bootstrap implements Component {
               .toList(),
           this::establish);
     }
-    moveApi(address);
+    moveApi(servers);
     queue.serve(
         1,
         fixture -> {
@@ -52,13 +52,13 @@ public final class Bootstrap implements Component {
         });
   }
 
-  /// Points the API's Service at an address.
-  public synchronized void moveApi(IpAddress now) {
+  /// Points the API's Service at the servers that are alive.
+  public synchronized void moveApi(List<IpAddress> now) {
     // No pod could reach a server on loopback, and the API refuses such an endpoint.
-    if (now.isLoopback()) {
+    if (now.isEmpty() || now.stream().anyMatch(IpAddress::isLoopback)) {
       return;
     }
-    address = now;
+    servers = now;
     if (keepsApiBackends) {
       apiBackends.forEach(queue::add);
     } else {

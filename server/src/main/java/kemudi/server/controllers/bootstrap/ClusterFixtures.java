@@ -65,8 +65,8 @@ final class ClusterFixtures {
   }
 
   /// Where the API's Service leads, wherever that is at the time.
-  static List<Fixture<?>> apiBackends(Supplier<IpAddress> address, int port) {
-    return List.of(apiEndpoints(address, port), apiSlice(address, port));
+  static List<Fixture<?>> apiBackends(Supplier<List<IpAddress>> servers, int port) {
+    return List.of(apiEndpoints(servers, port), apiSlice(servers, port));
   }
 
   private static Fixture<PriorityClass> priority(String name, int value, String description) {
@@ -110,11 +110,14 @@ final class ClusterFixtures {
                         .addToPorts(port("dns-tcp", "TCP", 53, 53))));
   }
 
-  private static Fixture<Endpoints> apiEndpoints(Supplier<IpAddress> address, int port) {
+  private static Fixture<Endpoints> apiEndpoints(Supplier<List<IpAddress>> servers, int port) {
     Supplier<EndpointSubset> subset =
         () ->
             EndpointSubset.EMPTY
-                .addToAddresses(EndpointAddress.EMPTY.withIp(address.get().toString()))
+                .withAddresses(
+                    servers.get().stream()
+                        .map(server -> EndpointAddress.EMPTY.withIp(server.toString()))
+                        .toList())
                 .addToPorts(
                     EndpointPort.EMPTY.withName("https").withProtocol("TCP").withPort(port));
     UnaryOperator<Endpoints> fill =
@@ -127,18 +130,21 @@ final class ClusterFixtures {
     return new Fixture<>(fill.apply(Endpoints.TYPE.named(API)), fill);
   }
 
-  private static Fixture<EndpointSlice> apiSlice(Supplier<IpAddress> address, int port) {
+  private static Fixture<EndpointSlice> apiSlice(Supplier<List<IpAddress>> servers, int port) {
     UnaryOperator<EndpointSlice> fill =
         slice ->
             slice
                 .editMetadata(
                     metadata -> metadata.putInLabels("kubernetes.io/service-name", API.name()))
-                .withAddressType(address.get().isV6() ? "IPv6" : "IPv4")
+                .withAddressType(servers.get().getFirst().isV6() ? "IPv6" : "IPv4")
                 .withEndpoints(
-                    List.of(
-                        Endpoint.EMPTY
-                            .addToAddresses(address.get().toString())
-                            .withConditions(EndpointConditions.EMPTY.withReady(true))))
+                    servers.get().stream()
+                        .map(
+                            server ->
+                                Endpoint.EMPTY
+                                    .addToAddresses(server.toString())
+                                    .withConditions(EndpointConditions.EMPTY.withReady(true)))
+                        .toList())
                 .withPorts(
                     List.of(
                         kemudi.model.api.discovery.EndpointPort.EMPTY
