@@ -81,6 +81,20 @@ class ImageCommandsTest {
                     repository);
 
     push.apply(team + "/web:1").output();
+    assertThat(
+            trio.outside()
+                .sh(
+                    """
+            export HOME=/run/$1 REGISTRY_AUTH_FILE=/run/$1/auth.json
+            skopeo copy --quiet "docker://$2/$1/web:1" "oci-archive:$HOME/web.tar"
+            skopeo copy --quiet "oci-archive:$HOME/web.tar" "docker://$2/$1/again:2"
+            skopeo list-tags "docker://$2/$1/again"
+            skopeo delete "docker://$2/$1/again:2"
+            """,
+                    team,
+                    registry)
+                .output())
+        .contains("\"2\"");
     assertThat(push.apply("default/web:1").error()).contains("403 Forbidden");
     trio.server().kemudi("image", "login", "-n", team, "--name", "ci", "--revoke").output();
     eventually(() -> assertThat(push.apply(team + "/web:2").error()).contains("UNAUTHORIZED"));

@@ -79,6 +79,23 @@ class OutsideRegistriesTest {
     assertPull(kubectl, "far.example/library/web:1", ran);
     assertPull(kubectl, Cluster.BUSYBOX, ran);
 
+    for (String tag : List.of("old", "new")) {
+      server
+          .crane(
+              "mutate",
+              Cluster.BUSYBOX,
+              "--label",
+              "tag=" + tag,
+              "-t",
+              "localhost:5000/busybox:" + tag)
+          .output();
+    }
+    server.kemudi("config", "set", "registry-keep-last", "1").output();
+    server.kemudi("image", "gc").output();
+    assertThat(server.crane("ls", "localhost:5000/busybox").output().lines())
+        .as("the last tag, and the one that a pod names")
+        .containsOnly("new", "latest");
+
     server.kemudi("config", "set", "registry", "other").output();
     eventually(() -> assertThat(server.run("ss", "-ltn").output()).doesNotContain(":5000 "));
     eventually(

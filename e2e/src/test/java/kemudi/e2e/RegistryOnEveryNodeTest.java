@@ -3,6 +3,7 @@ package kemudi.e2e;
 import static kemudi.e2e.harness.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.InstantSource;
 import java.util.List;
 import kemudi.e2e.harness.Cluster;
 import kemudi.e2e.harness.Clusters;
@@ -10,6 +11,9 @@ import kemudi.e2e.harness.Host;
 import kemudi.e2e.harness.Kubectl;
 import kemudi.e2e.harness.Testnet;
 import kemudi.e2e.harness.Trio;
+import kemudi.model.pki.CertificateAuthority;
+import kemudi.model.pki.Identity;
+import kemudi.model.pki.Subject;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -180,6 +184,34 @@ class RegistryOnEveryNodeTest {
     assertThat(system.exec(registry, "wget", "-qO-", "kube-registry:5000/v2/_catalog").output())
         .as("a pod's own Service")
         .isEqualTo("their own");
+  }
+
+  @Test
+  void theSizeLimitAndTheUsersCertificateHoldOnAWorker(Trio trio) {
+    Host worker = trio.workers().getLast();
+    Identity own =
+        CertificateAuthority.create("corp", InstantSource.system())
+            .server(Subject.of("registry"), List.of("images.corp.test"));
+    worker.write("/run/own.crt", own.certificate());
+    worker.write("/run/own.key", own.key());
+    worker.write("/run/corp.crt", own.authority());
+    worker.write(
+        Host.HOME + "/.docker/config.json", trio.server().read(Host.HOME + "/.docker/config.json"));
+    try {
+      trio.server()
+          .kemudi("config", "set", "registry-certificate", "/run/own.crt,/run/own.key")
+          .output();
+      trio.server().kemudi("config", "set", "registry-size-limit", "1Mi").output();
+      String ask = "curl -sS --cacert /run/corp.crt --resolve $1:127.0.0.1 https://$1/v2/_catalog";
+      eventually(
+          () -> assertThat(worker.sh(ask, "images.corp.test:5000").output()).contains("busybox"));
+      String push =
+          "head -c 3000000 /dev/urandom >/run/noise; tar -C /run -cf /run/noise.tar noise; crane append -f /run/noise.tar -t $1";
+      assertThat(worker.sh(push, "localhost:5000/noise:1").error()).contains("registry-size-limit");
+    } finally {
+      trio.server().kemudi("config", "set", "registry-certificate", "").output();
+      trio.server().kemudi("config", "set", "registry-size-limit", "0").output();
+    }
   }
 
   /// A pod network made by hand: a bridge on each node, routes between them, and no `portmap`.
