@@ -144,10 +144,13 @@ final class StatefulPlanner {
         .withUpdatedReplicas(count(pods, update));
   }
 
-  private static int count(List<Pod> pods, ControllerRevision revision) {
+  /// Leaves out what this pass deletes: a pod may be gone before the next, and [#heldBack] would
+  /// then bring it back with the revision that it was deleted for.
+  private int count(List<Pod> pods, ControllerRevision revision) {
     return (int)
         pods.stream()
-            .filter(pod -> !pod.isDeleting() && Members.revision(pod).equals(revision.name()))
+            .filter(pod -> !pod.isDeleting() && !delete.contains(pod))
+            .filter(pod -> Members.revision(pod).equals(revision.name()))
             .count();
   }
 }

@@ -7,6 +7,7 @@ import java.util.function.UnaryOperator;
 import kemudi.model.api.apps.StatefulSet;
 import kemudi.model.api.apps.StatefulSetSpec;
 import kemudi.model.api.apps.StatefulSetStatus;
+import kemudi.model.api.core.Event;
 import kemudi.model.api.core.PersistentVolumeClaim;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.PodSpec;
@@ -89,6 +90,29 @@ class StatefulSetControllerTest {
     edit(spec -> spec.withReplicas(0));
     await();
     awaitClaims("data-s-0", "data-s-1");
+  }
+
+  /// Many charts name the strategy and leave out its settings.
+  @Test
+  void aPodThatGoesAtOnceComesBackUpdatedWithNoPartitionSet() {
+    create("podManagementPolicy: Parallel, updateStrategy: {type: RollingUpdate}");
+    await("s-0 app:1", "s-1 app:1");
+    eventually(
+        () ->
+            assertThat(cluster.get(StatefulSet.TYPE, "s").status().currentReplicas()).isEqualTo(2));
+    edit(
+        spec ->
+            spec.editTemplate(
+                template ->
+                    template.editSpec(
+                        pod -> pod.editEachOfContainers(each -> each.withImage("app:2")))));
+    await("s-0 app:1", "s-1 app:2");
+    eventually(
+        () ->
+            assertThat(cluster.list(Event.TYPE, ""))
+                .filteredOn(event -> event.reason().equals("SuccessfulDelete"))
+                .map(Event::count)
+                .containsExactly(1));
   }
 
   @Test
