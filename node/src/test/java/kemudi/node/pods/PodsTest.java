@@ -189,6 +189,15 @@ class PodsTest {
   }
 
   @Test
+  void whatFollowsAFailedInitContainerStillWaits() {
+    node.api.put(
+        pod("{restartPolicy: Never, initContainers: [{name: i}], containers: [{name: a}]}"));
+    eventually(() -> node.runtime.exit("i", 1));
+    eventually(() -> assertThat(status().phase()).isEqualTo("Failed"));
+    awaitWaiting("PodInitializing");
+  }
+
+  @Test
   void aPodIsUnreadyWhileItIsBeingBroughtBack() {
     node.api.put(pod(ONE));
     awaitReady();

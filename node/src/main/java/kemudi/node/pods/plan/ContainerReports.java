@@ -65,9 +65,20 @@ record ContainerReports(Report report, PodStatus stored) {
         report.situation().isOver()
             || (member.role() == Member.Role.EPHEMERAL && !before.containerID().isEmpty());
     if (over) {
-      return before.state().terminated() != null ? before : status.withState(lost());
+      boolean neverDue = before.containerID().isEmpty() && hasFailedToInitialize();
+      return before.state().terminated() != null
+          ? before
+          : status.withState(neverDue ? notYet(member) : lost());
     }
     return status.withState(waiting(member).orElseGet(() -> notYet(member)));
+  }
+
+  /// What comes after a failed init container gets no exit code, which a Job's policy would read.
+  private boolean hasFailedToInitialize() {
+    return report.situation().members().stream()
+        .filter(member -> member.role() == Member.Role.INIT)
+        .flatMap(member -> report.situation().observed().runs(member.name()).stream().limit(1))
+        .anyMatch(run -> run.exit().isPresent() && !run.succeeded());
   }
 
   private static ContainerState lost() {
