@@ -74,8 +74,9 @@ public record NatRules(ClusterNetwork network) {
       } else {
         rules.put(ADDRESSES, frontend.address() + " . " + port, verdict);
       }
-      translation.allBackends().stream()
-          .filter(Backend::local)
+      // Not only the local ones: a hand-made endpoint may be a pod here, and not say so.
+      translation
+          .allBackends()
           .forEach(backend -> rules.add(HAIRPINS, backend.address() + " . " + backend.address()));
     }
     return rules.build();

@@ -41,7 +41,8 @@ class NatRulesTest {
             "addresses 10.96.0.5 . udp . 53 goto udp-address-one-of-2",
             "udp-address-backends 10.96.0.5 . 53 . 0 10.244.0.2 . 8080",
             "udp-address-backends 10.96.0.5 . 53 . 1 10.244.1.2 . 8080",
-            "hairpins 10.244.0.2 . 10.244.0.2");
+            "hairpins 10.244.0.2 . 10.244.0.2",
+            "hairpins 10.244.1.2 . 10.244.1.2");
     assertThat(chain(rules, "udp-address-one-of-2"))
         .containsExactly(
             "ip saddr != 10.244.0.0/16 meta mark set meta mark | 0x4000",
