@@ -63,6 +63,26 @@ class WorkloadsTest {
         .containsExactly("0", "1");
   }
 
+  @Test
+  void aJobsContainerIsRestartedInPlaceUntilItSucceeds() {
+    kubectl.apply(
+        """
+        apiVersion: batch/v1
+        kind: Job
+        metadata: {name: j}
+        spec:
+          template:
+            spec:
+              restartPolicy: OnFailure
+              containers: [{name: c, image: %s, command: [sh, -c, "! mkdir /w/tried"], volumeMounts: [{name: w, mountPath: /w}]}]
+              volumes: [{name: w, emptyDir: {}}]
+        """
+            .formatted(Cluster.BUSYBOX));
+    kubectl.run("wait", "job/j", "--for=condition=Complete", "--timeout=60s");
+    assertThat(kubectl.field("pods", "{.items[*].status.containerStatuses[0].restartCount}"))
+        .isEqualTo("1");
+  }
+
   private void createSet(String kind, String mounts, String more) {
     kubectl.apply(
         """

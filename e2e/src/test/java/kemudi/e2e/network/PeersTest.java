@@ -97,6 +97,19 @@ class PeersTest {
   }
 
   @Test
+  void podsAndNodesReachEveryPodOverTcpAndUdp() {
+    Place target = pods.getLast();
+    target.answerUdp(7000, "web3");
+    for (Place pod : pods) {
+      for (Place from : List.of(pod, Place.of(pod.host()))) {
+        assertThat(from.get(target.address() + ":8080")).isEqualTo("web3");
+        eventually(() -> assertThat(from.askUdp(target.address() + ":7000")).isEqualTo("web3"));
+      }
+    }
+    assertThat(shop.kubectl().field("nodes", "{.items[*].spec.taints}")).isEmpty();
+  }
+
+  @Test
   void aSwitchThatDropsPodAddressesMovesNeighboursToTheTunnel() {
     outside
         .run(

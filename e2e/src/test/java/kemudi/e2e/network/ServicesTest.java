@@ -128,6 +128,69 @@ class ServicesTest {
   }
 
   @Test
+  void aServiceChangesItsTypeAndItsAffinity() {
+    Place a = shop.pod(node, "a", "web");
+    shop.pod(node, "b", "web");
+    for (String type : List.of("ClusterIP", "NodePort")) {
+      shop.service("web", "type: ExternalName, externalName: kubernetes.default.svc.cluster.local");
+      eventually(
+          () -> assertThat(a.lookUp(shop.nameOf("web")).output()).contains("kubernetes.default"));
+      String address = shop.service("web", "type: " + type + ", " + HTTP);
+      eventually(() -> assertThat(a.lookUp(shop.nameOf("web")).output()).contains(address));
+      eventually(() -> assertThat(a.sample(address)).containsOnly("a", "b"));
+    }
+    String address = shop.service("web", "type: NodePort, sessionAffinity: ClientIP, " + HTTP);
+    String port = node.address() + ":" + shop.nodePort("web");
+    eventually(() -> assertThat(outside.sample(port)).singleElement().isIn("a", "b"));
+    assertThat(a.sample(address)).singleElement().isIn("a", "b");
+    shop.service("web", "type: NodePort, sessionAffinity: None, " + HTTP);
+    eventually(() -> assertThat(outside.sample(port)).containsOnly("a", "b"));
+    assertThat(a.sample(address)).containsOnly("a", "b");
+    shop.service("web", "type: ExternalName, externalName: kubernetes.default.svc.cluster.local");
+    eventually(() -> assertThat(outside.get(port)).isEqualTo("refused"));
+    eventually(
+        () -> assertThat(a.lookUp(shop.nameOf("web")).output()).contains("kubernetes.default"));
+  }
+
+  @Test
+  void onePortNumberServesEachProtocolSliceAndHostAddressApart() {
+    String hostPort = "{containerPort: %d, hostPort: 8107, protocol: %s, hostIP: %s}";
+    Place a = shop.pod(node, "a", "web", hostPort.formatted(8080, "TCP", "127.0.0.1"));
+    Place b = shop.pod(node, "b", "web", hostPort.formatted(8080, "TCP", node.address()));
+    Place c = shop.pod(node, "c", "web", hostPort.formatted(7000, "UDP", node.address()));
+    c.answerUdp(7000, "c");
+    String slice =
+        """
+        ---
+        {apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, metadata: {name: %s, labels: {kubernetes.io/service-name: own}},
+         addressType: IPv4, endpoints: [{addresses: [%s]}], ports: [%s]}
+        """;
+    shop.kubectl()
+        .apply(
+            """
+            ---
+            {apiVersion: v1, kind: Service, metadata: {name: own},
+             spec: {ports: [{name: both, port: 80}, {name: one, port: 81}, {name: udp, port: 80, protocol: UDP}]}}
+            """
+                + slice.formatted("a", a.address(), "{name: both, port: 8080}")
+                + slice.formatted(
+                    "b", b.address(), "{name: both, port: 8080}, {name: one, port: 8080}")
+                + slice.formatted("c", c.address(), "{name: udp, port: 7000, protocol: UDP}"));
+    String address = shop.kubectl().field("service/own", "{.spec.clusterIP}");
+    eventually(() -> assertThat(a.sample(address)).containsOnly("a", "b"));
+    assertThat(a.sample(address + ":81")).containsOnly("b");
+    eventually(
+        () ->
+            assertThat(
+                    List.of(
+                        host.get("127.0.0.1:8107"),
+                        outside.get(node.address() + ":8107"),
+                        outside.askUdp(node.address() + ":8107"),
+                        a.askUdp(address + ":80")))
+                .containsExactly("a", "b", "c", "c"));
+  }
+
+  @Test
   void aLoadBalancerShowsTheClientAndHeedsItsRanges() {
     String balancer =
         "type: LoadBalancer, externalTrafficPolicy: Local, ports: [{port: 8101, targetPort: http}]";

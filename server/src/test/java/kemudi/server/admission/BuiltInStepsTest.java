@@ -132,6 +132,15 @@ class BuiltInStepsTest {
   }
 
   @Test
+  void aPlainRuntimeClassAddsNothingAndCountsUntilItIsDeleted() {
+    RuntimeClass plain = tenant.create(RuntimeClass.TYPE, "plain", "handler: runc");
+    String pod = pod("", "runtimeClassName: plain");
+    assertThat(tenant.create(Pod.TYPE, "a", pod).spec().overhead()).isEmpty();
+    client.delete(plain);
+    assertThat(tenant.attempt(Pod.TYPE, "b", pod)).endsWith("RuntimeClass \"plain\" not found");
+  }
+
+  @Test
   void theNewestDefaultClassIsGivenToWhatNamesNone() {
     SERVER.timers().advance(Duration.ofSeconds(2));
     for (String name : List.of("a-old", "b-new")) {

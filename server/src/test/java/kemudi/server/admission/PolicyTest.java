@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import kemudi.model.api.admissionregistration.ValidatingAdmissionPolicy;
 import kemudi.model.api.admissionregistration.ValidatingAdmissionPolicyBinding;
+import kemudi.model.api.apps.Deployment;
 import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.core.Secret;
 import kemudi.model.api.rbac.ClusterRole;
@@ -15,6 +16,7 @@ import kemudi.model.client.Client;
 import kemudi.model.object.ObjectKey;
 import kemudi.server.TestServer;
 import kemudi.server.auth.User;
+import kemudi.server.controllers.Samples;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,6 +56,26 @@ class PolicyTest {
   void aRequestFaresAsThePolicySays(String spec, String expected) {
     bind(spec, "validationActions: [Deny]");
     assertThat(create("s")).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, failed expression", "3, allowed"})
+  void aDeploymentIsJudgedWithItsDefaults(int replicas, String expected) {
+    tenant.create(
+        ValidatingAdmissionPolicy.TYPE,
+        tenant.name,
+        """
+        spec: {matchConstraints: {resourceRules: [{operations: [CREATE], apiGroups: [apps], apiVersions: [v1], resources: [deployments]}]},
+          validations: [{expression: 'object.spec.replicas > 1 && object.spec.revisionHistoryLimit == 10'}]}""");
+    tenant.create(
+        ValidatingAdmissionPolicyBinding.TYPE,
+        tenant.name,
+        "spec: {policyName: %s, matchResources: {%s}, validationActions: [Deny]}"
+            .formatted(tenant.name, tenant.selector()));
+    assertThat(
+            tenant.attempt(
+                Deployment.TYPE, "d", "spec: " + Samples.deployment("d", replicas).spec().json()))
+        .contains(expected);
   }
 
   @Test

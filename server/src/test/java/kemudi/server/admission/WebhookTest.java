@@ -13,17 +13,21 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import kemudi.model.api.admissionregistration.MutatingWebhookConfiguration;
 import kemudi.model.api.admissionregistration.ValidatingWebhookConfiguration;
+import kemudi.model.api.apiextensions.CustomResourceDefinition;
 import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.core.Event;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.Service;
 import kemudi.model.client.Call;
 import kemudi.model.client.Client;
+import kemudi.model.client.PatchType;
 import kemudi.model.client.Query;
 import kemudi.model.client.Verb;
+import kemudi.model.json.Json;
 import kemudi.model.json.JsonObject;
 import kemudi.model.json.YamlReader;
 import kemudi.model.object.AnyResource;
+import kemudi.model.object.ObjectKey;
 import kemudi.model.object.ResourceType;
 import kemudi.server.TestServer;
 import org.junit.jupiter.api.AfterEach;
@@ -254,6 +258,73 @@ class WebhookTest {
             "spec: {template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}}");
     assertThat(created.json().string("apiVersion")).isEqualTo("extensions/v1beta1");
     assertThat(created.json().object("spec").integer("replicas")).isEqualTo(7);
+  }
+
+  @Test
+  void anyKindAndAnyOperationCanBeDenied() {
+    ResourceType<AnyResource> gadgets = defineGadgets("denied.example");
+    AnyResource gadget = tenant.create(gadgets, "g", "");
+    Pod pod = tenant.create(Pod.TYPE, "p", pod("", "nodeName: a"));
+    register(VALIDATING, "a", "", _ -> "allowed: false");
+    assertThat(
+            List.of(
+                tenant.attempt(Pod.TYPE, "other", pod("", "")),
+                tenant.attempt(ConfigMap.TYPE, "other", ""),
+                tenant.attempt(gadgets, "other", ""),
+                outcome(() -> defineGadgets("other.example")),
+                outcome(() -> client.update(gadget.editMetadata(own -> own.putInLabels("a", "b")))),
+                outcome(() -> client.delete(gadget))))
+        .containsOnly(DENIED);
+    String attach = "/api/v1/namespaces/" + pod.namespace() + "/pods/p/attach?stdout=1";
+    assertThat("400 " + SERVER.call("POST", attach, null).json().string("message"))
+        .isEqualTo(DENIED);
+  }
+
+  @Test
+  void aMutatedCustomObjectIsPrunedWhicheverVersionIsStored() {
+    ResourceType<AnyResource> gadgets = defineGadgets("mutated.example");
+    register(
+        MUTATING,
+        "a",
+        "rules: [{operations: [CREATE], apiGroups: [mutated.example], apiVersions: [v2], resources: [gadgets]}]",
+        _ -> patch("{op: add, path: /known, value: x}, {op: add, path: /unknown, value: x}"));
+    for (String version : List.of("v1", "v2")) {
+      tenant.create(
+          ResourceType.dynamic("mutated.example", version, "Gadget", "gadgets", true), version, "");
+      assertThat(client.get(gadgets, tenant.key(version)).json().keys())
+          .contains("known")
+          .doesNotContain("unknown");
+    }
+  }
+
+  @Test
+  void aChangedConfigurationCountsAtOnce() {
+    String skip = "matchConditions: [{name: c, expression: \"object.metadata.name != 'skip'\"}]";
+    register(MUTATING, "a", skip, _ -> patch("{op: add, path: /data, value: {a: b}}"));
+    assertThat(tenant.create(ConfigMap.TYPE, "skip", "").data()).isEmpty();
+    assertThat(tenant.create(ConfigMap.TYPE, "first", "").data()).containsOnlyKeys("a");
+    register(VALIDATING, "b", "", _ -> "allowed: false");
+    assertThat(tenant.attempt(ConfigMap.TYPE, "second", "")).contains("denied");
+    Json deletionsOnly =
+        YamlReader.readObject(
+                "patch: [{op: replace, path: /webhooks/0/rules/0/operations, value: [DELETE]}]")
+            .array("patch");
+    client.patch(MUTATING, ObjectKey.cluster("a"), PatchType.JSON, deletionsOnly);
+    client.patch(VALIDATING, ObjectKey.cluster("b"), PatchType.JSON, deletionsOnly);
+    assertThat(tenant.create(ConfigMap.TYPE, "second", "").data()).isEmpty();
+  }
+
+  private ResourceType<AnyResource> defineGadgets(String group) {
+    tenant.create(
+        CustomResourceDefinition.TYPE,
+        "gadgets." + group,
+        """
+        spec: {group: %s, scope: Namespaced, names: {kind: Gadget, plural: gadgets}, versions: [
+          {name: v1, served: true, storage: true, schema: &s {openAPIV3Schema: {type: object, properties: {known: {type: string}}}}},
+          {name: v2, served: true, storage: false, schema: *s}]}"""
+            .formatted(group));
+    eventually(() -> assertThat(SERVER.kinds().find(group + "/v2", "gadgets")).isPresent());
+    return ResourceType.dynamic(group, "v1", "Gadget", "gadgets", true);
   }
 
   private void register(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -26,6 +27,7 @@ import kemudi.model.pki.Subject;
 import kemudi.model.selector.Selector;
 import kemudi.server.TestServer;
 import kemudi.server.auth.User;
+import kemudi.server.controllers.ownership.Batches;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -178,6 +180,33 @@ class ListAndWatchTest {
                           metadata -> metadata.withResourceVersion(left.resourceVersion()))
                       .json()));
     }
+  }
+
+  @Test
+  void aWatchResumedAtAnyEventSeesTheSameRest() throws InterruptedException {
+    String start = create("first", "x").resourceVersion();
+    Batches.atOnce(
+        List.of("a", "b", "c", "d"),
+        name -> client.delete(client.update(create(name, "x").putInData("k", "v"))));
+    List<WatchEvent> all = events(start, 12);
+    assertThat(all)
+        .filteredOn(event -> ConfigMap.TYPE.view(event.object()).name().equals("a"))
+        .map(event -> event.type().name())
+        .containsExactly("ADDED", "MODIFIED", "DELETED");
+    for (int seen = 1; seen < all.size(); seen++) {
+      String last = ConfigMap.TYPE.view(all.get(seen - 1).object()).resourceVersion();
+      assertThat(events(last, all.size() - seen)).isEqualTo(all.subList(seen, all.size()));
+    }
+  }
+
+  private List<WatchEvent> events(String after, int count) throws InterruptedException {
+    List<WatchEvent> events = new ArrayList<>();
+    try (Watch watch = client.watch(ConfigMap.TYPE, Query.ALL, after)) {
+      while (events.size() < count) {
+        events.add(watch.next());
+      }
+    }
+    return events;
   }
 
   @Test

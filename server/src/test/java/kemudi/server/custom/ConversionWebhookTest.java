@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import kemudi.model.http.Exchange;
 import kemudi.model.http.HttpListener;
 import kemudi.model.json.JsonArray;
@@ -31,6 +32,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ConversionWebhookTest {
   private static TestServer server;
   private static HttpListener webhook;
+  private static String authorityPem;
   private static Widgets widgets;
 
   @BeforeAll
@@ -47,13 +49,18 @@ class ConversionWebhookTest {
                 authority.server(Subject.of("webhook"), List.of("127.0.0.1"))),
             ConversionWebhookTest::answer);
     webhook.start();
-    widgets = Widgets.install(server, "converted.example");
-    widgets.redefine(
+    authorityPem = authority.pem();
+    widgets = install("converted.example");
+  }
+
+  private static Widgets install(String group) {
+    Widgets installed = Widgets.install(server, group);
+    installed.redefine(
         "[{op: add, path: /spec/conversion, value: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {url: 'https://127.0.0.1:%d/', caBundle: '%s'}}}}]"
             .formatted(
                 webhook.port(),
-                Base64.getEncoder()
-                    .encodeToString(authority.pem().getBytes(StandardCharsets.UTF_8))));
+                Base64.getEncoder().encodeToString(authorityPem.getBytes(StandardCharsets.UTF_8))));
+    return installed;
   }
 
   @AfterAll
@@ -112,6 +119,26 @@ class ConversionWebhookTest {
     assertThat(stored.metadata().generation()).isEqualTo(1);
   }
 
+  @Test
+  void aListOfObjectsStoredInTwoVersionsComesInOne() {
+    Widgets mixed = install("mixed.example");
+    mixed.create("a", "{replicas: 1}");
+    mixed.redefine(
+        "[{op: add, path: /spec/versions/0/storage, value: false}, {op: add, path: /spec/versions/1/storage, value: true}]");
+    mixed.create("b", "{replicas: 2}");
+    Map.of("v1", "replicas", "v1beta1", "count")
+        .forEach(
+            (version, field) ->
+                assertThat(
+                        server
+                            .call("GET", mixed.url(version), null)
+                            .json()
+                            .array("items")
+                            .objects())
+                    .map(item -> item.object("spec").integer(field))
+                    .containsExactly(1L, 2L));
+  }
+
   @ParameterizedTest
   @CsvSource({"refused, not today", "lost, returned 0 objects", "renamed, must have the same name"})
   void faultFailsOnlyTheVersionThatNeedsTheWebhook(String name, String message) {
@@ -129,7 +156,10 @@ class ConversionWebhookTest {
     try (var caller = new WebhookCaller(server.context());
         var restarted = new CustomKinds(server.context(), kinds, caller)) {
       restarted.start();
-      assertThat(kinds.all()).map(kind -> kind.type().version()).containsExactly("v1", "v1beta1");
+      assertThat(kinds.all())
+          .filteredOn(kind -> kind.type().group().equals(widgets.group()))
+          .map(kind -> kind.type().version())
+          .containsExactly("v1", "v1beta1");
     }
   }
 }

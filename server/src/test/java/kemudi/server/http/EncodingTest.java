@@ -137,6 +137,20 @@ class EncodingTest {
   }
 
   @Test
+  void aReviewCannotBeATable() {
+    assertThat(
+            SERVER
+                .call(
+                    "POST",
+                    "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews",
+                    "{\"spec\": {\"nonResourceAttributes\": {\"path\": \"/\", \"verb\": \"get\"}}}",
+                    "Accept",
+                    AS + "Table")
+                .code())
+        .isEqualTo(406);
+  }
+
+  @Test
   void metadataAloneIsServedToListsAndWatches() {
     JsonObject list =
         SERVER.call("GET", MAPS, null, "Accept", AS + "PartialObjectMetadataList").json();

@@ -262,3 +262,32 @@ device-slice:
         attributes: {model: {string: large}, example.com/api: {version: 1.2.3}, fast: {bool: true}, cores: {int: 8}}
         capacity: {memory: {value: 8Gi}}
         taints: [{key: hot, effect: NoSchedule}]
+template: {apiVersion: v1, kind: PodTemplate, template: &pod {metadata: {labels: {app: a}}, spec: &spec {containers: [{name: a, image: a}]}}}
+pod: {apiVersion: v1, kind: Pod, spec: *spec}
+controller: {apiVersion: v1, kind: ReplicationController, spec: {template: *pod}}
+replica-set: {apiVersion: apps/v1, kind: ReplicaSet, spec: &set {selector: {matchLabels: {app: a}}, template: *pod}}
+deployment: {apiVersion: apps/v1, kind: Deployment, spec: *set}
+stateful-set: {apiVersion: apps/v1, kind: StatefulSet, spec: *set}
+daemon-set: {apiVersion: apps/v1, kind: DaemonSet, spec: *set}
+revision: {apiVersion: apps/v1, kind: ControllerRevision, revision: 1, data: {spec: {}}}
+job: {apiVersion: batch/v1, kind: Job, spec: &job {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}}
+cron-job: {apiVersion: batch/v1, kind: CronJob, spec: {schedule: "@daily", jobTemplate: {spec: *job}}}
+namespace: {apiVersion: v1, kind: Namespace}
+node: {apiVersion: v1, kind: Node}
+config-map: {apiVersion: v1, kind: ConfigMap}
+secret: {apiVersion: v1, kind: Secret}
+account: {apiVersion: v1, kind: ServiceAccount}
+lease: {apiVersion: coordination.k8s.io/v1, kind: Lease}
+event: {apiVersion: v1, kind: Event, involvedObject: {namespace: default}}
+new-event: {apiVersion: events.k8s.io/v1, kind: Event, regarding: {namespace: default}, eventTime: "2026-01-01T00:00:00.000000Z", type: Normal, action: Do, reason: Done, reportingController: example.com/a, reportingInstance: a}
+service: {apiVersion: v1, kind: Service, spec: {type: LoadBalancer, ports: [{port: 80}]}}
+endpoints: {apiVersion: v1, kind: Endpoints}
+slice: {apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, addressType: IPv4}
+signing-request: {apiVersion: certificates.k8s.io/v1, kind: CertificateSigningRequest, spec: {signerName: example.com/a, usages: [any], request: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURSBSRVFVRVNULS0tLS0KTUlIRk1HNENBUUF3RERFS01BZ0dBMVVFQXd3QllUQlpNQk1HQnlxR1NNNDlBZ0VHQ0NxR1NNNDlBd0VIQTBJQQpCT3FSWkdVMk01K1VaVDg1NXRCRjFHb3hCZ2NUWm5HR3RyNGViazdaKzFueW05dnluU3AvempPRDBTbS96Qkw0ClBsRmV5R3RIMWZlSzVJT1FrL2hhMDZxZ0FEQUtCZ2dxaGtqT1BRUURBZ05IQURCRUFpQVJuaDM4NEJUTmgzZXoKUEtLZklpMnExNW4yeGZHQUVYc2VKMnhMbkNoNTNBSWdFTkcyQ0U5eGFlZnFKcklBbC9WRmdoVmxDOHVGYmNLRgozT2k5eW1kK0FJZz0KLS0tLS1FTkQgQ0VSVElGSUNBVEUgUkVRVUVTVC0tLS0tCg==}}
+mutating: {apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, webhooks: &hooks [{name: a.example.com, clientConfig: {service: {namespace: a, name: a}}, sideEffects: None, admissionReviewVersions: [v1], matchConditions: [{name: a, expression: "false"}]}]}
+validating: {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, webhooks: *hooks}
+policy:
+  apiVersion: admissionregistration.k8s.io/v1
+  kind: ValidatingAdmissionPolicy
+  spec: {validations: [{expression: "true"}], matchConstraints: {resourceRules: [{operations: [CREATE], apiGroups: [a], apiVersions: [v1], resources: [b]}]}}
+policy-binding: {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, spec: {policyName: a, validationActions: [Deny]}}

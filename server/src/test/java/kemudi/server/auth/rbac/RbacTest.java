@@ -13,6 +13,7 @@ import kemudi.model.api.authorization.LocalSubjectAccessReview;
 import kemudi.model.api.authorization.ResourceAttributes;
 import kemudi.model.api.authorization.SelfSubjectAccessReview;
 import kemudi.model.api.authorization.SelfSubjectRulesReview;
+import kemudi.model.api.authorization.SubjectAccessReview;
 import kemudi.model.api.authorization.SubjectRulesReviewStatus;
 import kemudi.model.api.core.Namespace;
 import kemudi.model.api.core.Pod;
@@ -224,6 +225,18 @@ class RbacTest {
     assertThat(rules.resourceRules()).anyMatch(rule -> rule.resources().contains("pods"));
     assertThat(rules.nonResourceRules())
         .anyMatch(rule -> rule.nonResourceURLs().contains("/version"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"list, true", "delete, false"})
+  void anAdministratorCanAskAboutAnother(String verb, boolean allowed) {
+    SubjectAccessReview review =
+        SubjectAccessReview.EMPTY.editSpec(
+            spec ->
+                spec.withUser("viewer")
+                    .editResourceAttributes(
+                        to -> to.withVerb(verb).withResource("pods").withNamespace("default")));
+    assertThat(admin.create(review).status().allowed()).isEqualTo(allowed);
   }
 
   @Test

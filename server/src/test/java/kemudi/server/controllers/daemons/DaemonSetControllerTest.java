@@ -3,6 +3,7 @@ package kemudi.server.controllers.daemons;
 import static kemudi.server.controllers.TestCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.List;
 import kemudi.model.api.apps.ControllerRevision;
 import kemudi.model.api.apps.DaemonSet;
@@ -76,6 +77,20 @@ class DaemonSetControllerTest {
     cluster.client.patch(DaemonSet.TYPE, Samples.key("d"), PatchType.STRATEGIC, first.data());
     await("a app:2", "b app:1");
     assertThat(cluster.get(ControllerRevision.TYPE, first.name()).revision()).isEqualTo(3);
+  }
+
+  @Test
+  void replacesAFailedPodAndTakesItsPodsWithIt() {
+    start("");
+    cluster.server.timers().advance(Duration.ofSeconds(15));
+    Pod failed = cluster.list(Pod.TYPE, "").getFirst();
+    cluster.editStatus(
+        Pod.TYPE, failed.name(), pod -> pod.editStatus(status -> status.withPhase("Failed")));
+    eventually(
+        () -> assertThat(cluster.list(Pod.TYPE, "")).map(Pod::uid).doesNotContain(failed.uid()));
+    await("a app:1", "b app:1");
+    cluster.client.delete(cluster.get(DaemonSet.TYPE, "d"));
+    await();
   }
 
   @Test

@@ -136,6 +136,19 @@ class EndpointsControllerTest {
         });
   }
 
+  @Test
+  void aMirrorFollowsItsEndpoints() {
+    cluster.client.create(object(Service.TYPE, "web", "spec: {ports: [{port: 80}]}"));
+    String subsets = "subsets: [{addresses: [{ip: %s}], ports: [{port: 80}]}]";
+    cluster.client.create(object(Endpoints.TYPE, "web", subsets.formatted("192.0.2.7")));
+    eventually(() -> assertThat(slices()).containsExactly("[80] [192.0.2.7 ready]"));
+    Endpoints moved =
+        cluster.client.update(object(Endpoints.TYPE, "web", subsets.formatted("192.0.2.8")));
+    eventually(() -> assertThat(slices()).containsExactly("[80] [192.0.2.8 ready]"));
+    cluster.client.delete(moved);
+    eventually(() -> assertThat(slices()).isEmpty());
+  }
+
   private List<String> slices() {
     return cluster.list(EndpointSlice.TYPE, "kubernetes.io/service-name=web").stream()
         .map(

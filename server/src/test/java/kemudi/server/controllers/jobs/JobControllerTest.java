@@ -13,6 +13,7 @@ import kemudi.model.api.core.ContainerStatus;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.meta.DeleteOptions;
 import kemudi.model.workload.PodFacts;
+import kemudi.model.workload.StatusConditions;
 import kemudi.server.controllers.Samples;
 import kemudi.server.controllers.TestCluster;
 import org.junit.jupiter.api.AfterEach;
@@ -115,6 +116,26 @@ class JobControllerTest {
     exit(active().getFirst(), 42);
     awaitCondition("Failed", "True PodFailurePolicy");
     assertThat(job().status().failed()).isEqualTo(1);
+  }
+
+  @Test
+  void aFailurePolicyIgnoresADisruption() {
+    create(
+        "backoffLimit: 0, podFailurePolicy: {rules: [{action: Ignore, onPodConditions: [{type: DisruptionTarget}]}]}");
+    Pod first = awaitActive(1).getFirst();
+    cluster.editStatus(
+        Pod.TYPE,
+        first.name(),
+        pod ->
+            StatusConditions.set(
+                pod,
+                StatusConditions.of("DisruptionTarget", "True", "", ""),
+                cluster.server.timers().instant()));
+    exit(first, 137);
+    waitForReplacement();
+    exit(active().getFirst(), 0);
+    awaitCondition("Complete", "True CompletionsReached");
+    assertThat(job().status().failed()).isZero();
   }
 
   @Test

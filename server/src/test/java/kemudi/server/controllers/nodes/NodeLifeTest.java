@@ -120,6 +120,36 @@ class NodeLifeTest {
   }
 
   @Test
+  void removingATaintCallsOffTheEviction() {
+    String tolerates =
+        "tolerations: [{key: repair, operator: Exists, effect: NoExecute, tolerationSeconds: %d}]";
+    cluster.client.create(pod("brief", "web", "nodeName: b, " + tolerates.formatted(5)));
+    cluster.client.create(pod("patient", "web", "nodeName: b, " + tolerates.formatted(600)));
+    cluster.client.create(pod("witness", "web", "nodeName: a, " + tolerates.formatted(630)));
+    for (String name : List.of("a", "b")) {
+      cluster.edit(
+          Node.TYPE,
+          name,
+          node -> node.editSpec(spec -> spec.addToTaints(Taints.of("repair", Taints.NO_EXECUTE))));
+    }
+    cluster.advanceUntil(
+        Duration.ofMillis(200),
+        () -> {
+          List.of("a", "b").forEach(this::heartbeat);
+          assertThat(cluster.get(Pod.TYPE, "brief").isDeleting()).isTrue();
+        });
+    cluster.edit(Node.TYPE, "b", node -> node.editSpec(spec -> spec.withTaints(List.of())));
+    cluster.server.context().informers().of(Node.TYPE).awaitSeen(cluster.get(Node.TYPE, "b"));
+    cluster.advanceUntil(
+        Duration.ofSeconds(20),
+        () -> {
+          List.of("a", "b").forEach(this::heartbeat);
+          assertThat(cluster.get(Pod.TYPE, "witness").isDeleting()).isTrue();
+        });
+    assertThat(cluster.get(Pod.TYPE, "patient").isDeleting()).isFalse();
+  }
+
+  @Test
   void aDeletedNodesPodsAndRangeAreGivenUp() {
     cluster.client.delete(cluster.get(Node.TYPE, "b"));
     cluster.client.create(node("c"));

@@ -169,6 +169,7 @@ class PodSpecTest {
       topologySpreadConstraints: [{topologyKey: zone}] | topologySpreadConstraints[0].maxSkew topologySpreadConstraints[0].whenUnsatisfiable
       affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{}]}} | affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution[0].topologyKey
       hostNetwork: true, securityContext: {sysctls: [{name: net.a}]} | securityContext.sysctls[0].name
+      securityContext: {sysctls: [{name: foo-}, {name: kernel.shmmax}, {name: bar..}]} | securityContext.sysctls[0].name securityContext.sysctls[2].name
       hostUsers: false, hostPID: true | HostPID
       os: {name: windows}, securityContext: {runAsUser: 1} | securityContext.runAsUser
       resources: {limits: {example.com/gpu: 1}} | resources.limits[example.com/gpu]
