@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import kemudi.model.api.core.ConfigMap;
+import kemudi.model.api.core.Event;
 import kemudi.model.settings.Setting;
 import kemudi.model.settings.Settings;
 import kemudi.node.pods.pressure.Gauges;
@@ -46,8 +47,19 @@ class PressureTest extends OnANode {
             2L << 20));
     node.free.put(Signal.MEMORY, 50L << 20);
     inTime(() -> assertThat(status("modest").phase()).isEqualTo("Failed"));
-    assertThat(node.runtime.stops).containsExactly("large 1", "small 1", "important 1", "modest 1");
-    assertThat(status("large").reason()).isEqualTo("Evicted");
+    eventually(
+        () ->
+            assertThat(
+                    node.api.all(Event.TYPE).stream()
+                        .filter(event -> event.reason().equals("Evicted"))
+                        .map(event -> event.involvedObject().name())
+                        .distinct())
+                .containsExactly("large", "small", "important", "modest"));
+    eventually(
+        () ->
+            assertThat(node.runtime.stops)
+                .containsExactlyInAnyOrder("large 1", "small 1", "important 1", "modest 1"));
+    eventually(() -> assertThat(status("large").reason()).isEqualTo("Evicted"));
     assertThat(condition("large", "DisruptionTarget"))
         .contains(
             "TerminationByKubelet: The node was low on resource: memory. Threshold quantity: 100Mi, available: 50Mi. The pod was using 2Mi, request is 0. ");
