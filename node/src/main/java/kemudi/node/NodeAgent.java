@@ -27,6 +27,9 @@ import kemudi.node.agent.Machine;
 import kemudi.node.agent.PortReport;
 import kemudi.node.agent.Registration;
 import kemudi.node.agent.ServerCalls;
+import kemudi.node.builds.BuildCaches;
+import kemudi.node.builds.BuildContainers;
+import kemudi.node.builds.SourceUploads;
 import kemudi.node.context.Needs;
 import kemudi.node.context.NodeContext;
 import kemudi.node.network.NodeNetwork;
@@ -45,6 +48,7 @@ import kemudi.node.registry.Registry;
 import kemudi.node.registry.depot.Depot;
 import kemudi.node.runtime.Cgroups;
 import kemudi.node.runtime.Containerd;
+import kemudi.node.runtime.Cri;
 import kemudi.node.runtime.CriRuntime;
 import kemudi.node.runtime.Mounts;
 import kemudi.node.runtime.OutsideRuntime;
@@ -163,16 +167,21 @@ public final class NodeAgent implements Component {
     Machine machine = new Machine(Path.of("/"), layout.data());
     Map<String, Quantity> allocatable = machine.allocatable(options.reserved());
     Cgroups cgroups = Cgroups.ofThisMachine();
+    PodFolders folders = new PodFolders(layout, new SystemMounts());
+    BuildCaches buildCaches = new BuildCaches(context);
     Pods pods =
         new Pods(
             context,
             new Surroundings(
                 runtime,
                 monitor::state,
-                new Gates(registry, network),
+                new Gates(
+                    registry,
+                    network,
+                    new BuildContainers(context, buildCaches, registry::ownHosts)),
                 parts.own(new LiveChecks(runtime, context.vertx())),
                 cgroups,
-                new PodFolders(layout, new SystemMounts()),
+                folders,
                 LogFiles.SYSTEM,
                 Path.of("/etc"),
                 new Allowances(machine.memory(), cgroups.isUnified()),
@@ -209,6 +218,7 @@ public final class NodeAgent implements Component {
     parts.start(network);
     parts.start(registry);
     parts.start(new PullProxy(context));
+    parts.start(buildCaches);
     parts.start(pods);
     parts.start(new VolumeFolders(context, new SystemMounts()));
     parts.start(new PortReport(context));
@@ -223,6 +233,7 @@ public final class NodeAgent implements Component {
                     context,
                     pods::report,
                     LogFiles.SYSTEM,
+                    new SourceUploads(context, folders),
                     parts.own(new PodStreams(pods::report, runtime.streams(), context.vertx())),
                     prober))));
   }
@@ -237,7 +248,13 @@ public final class NodeAgent implements Component {
     }
   }
 
-  private record Gates(Registry registry, NodeNetwork network) implements Surroundings.Gates {
+  private record Gates(Registry registry, NodeNetwork network, BuildContainers builds)
+      implements Surroundings.Gates {
+    @Override
+    public Cri.ContainerConfig equip(Pod pod, Cri.ContainerConfig container) throws IOException {
+      return builds.equip(pod, container);
+    }
+
     @Override
     public Optional<String> imageRefusal(String namespace, String image) {
       return registry.refusal(namespace, image);

@@ -8,6 +8,7 @@ import kemudi.model.lifecycle.Component;
 import kemudi.server.admission.Admission;
 import kemudi.server.admission.Configuration;
 import kemudi.server.admission.Versions;
+import kemudi.server.admission.builds.BuildPodGuard;
 import kemudi.server.admission.classes.ClaimResize;
 import kemudi.server.admission.classes.DefaultClass;
 import kemudi.server.admission.classes.OwnVolumeFirst;
@@ -82,6 +83,7 @@ final class AdmissionSteps {
     steps.addAll(
         List.of(
             new NewNodeTaint(),
+            new BuildPodGuard(client),
             new PodSecurity(client),
             new PodPriority(configuration),
             new DefaultTolerations(),

@@ -14,6 +14,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
+import kemudi.model.build.BuildPods;
 import kemudi.model.client.Client;
 import kemudi.model.control.Informers;
 import kemudi.model.image.Repositories;
@@ -32,6 +33,7 @@ import kemudi.server.auth.rbac.DefaultRoles;
 import kemudi.server.context.ServerConfig;
 import kemudi.server.context.ServerContext;
 import kemudi.server.controllers.Controllers;
+import kemudi.server.controllers.builds.BuildController;
 import kemudi.server.custom.CustomKinds;
 import kemudi.server.discovery.DiscoveryRoute;
 import kemudi.server.etcd.Etcd;
@@ -203,6 +205,9 @@ public final class ControlPlane implements Component {
       controllers = running.start(new Controllers(manager, new CollectableKinds(kinds), servers));
       admission.controllers(manager).forEach(running::start);
       openShift.controllers(contextFor("openshift-controller-manager")).forEach(running::start);
+      User builder = User.of(BuildPods.CONTROLLER, User.MASTERS);
+      running.start(
+          new BuildController(manager.withClient(acting.client(builder, "build-controller"))));
       running.start(new Scheduler(contextFor("kube-scheduler")));
       otherControllers.forEach(controller -> running.start(controller.apply(manager)));
       if (fellowship != null) {

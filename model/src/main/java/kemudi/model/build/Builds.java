@@ -48,6 +48,10 @@ public final class Builds {
     return build.status().phase().equals(RUNNING) || hasEnded(build);
   }
 
+  public static boolean isPaused(BuildConfig config) {
+    return "true".equals(config.annotations().get("openshift.io/build-config.paused"));
+  }
+
   public static ObjectKey podKey(Build build) {
     return new ObjectKey(build.namespace(), build.name() + "-build");
   }

@@ -10,6 +10,7 @@ import kemudi.model.client.ApiException;
 import kemudi.model.http.Exchange;
 import kemudi.model.http.HttpListener;
 import kemudi.model.object.ObjectKey;
+import kemudi.node.builds.SourceUploads;
 import kemudi.node.context.NodeContext;
 import kemudi.node.pods.logs.LogFiles;
 import kemudi.node.pods.plan.Report;
@@ -20,6 +21,7 @@ import kemudi.node.streams.PodStreams;
 public final class AgentApi implements HttpListener.Handler {
   private final Doorkeeper doorkeeper;
   private final ContainerLogs logs;
+  private final SourceUploads uploads;
   private final PodStreams streams;
   private final Prober prober;
 
@@ -27,10 +29,12 @@ public final class AgentApi implements HttpListener.Handler {
       NodeContext context,
       Function<ObjectKey, Optional<Report>> reports,
       LogFiles files,
+      SourceUploads uploads,
       PodStreams streams,
       Prober prober) {
     this.prober = prober;
     this.doorkeeper = new Doorkeeper(context.client(), context.name());
+    this.uploads = uploads;
     this.streams = streams;
     this.logs = new ContainerLogs(reports, files, context.timers());
   }
@@ -52,6 +56,10 @@ public final class AgentApi implements HttpListener.Handler {
     if (path.size() == 4 && path.getFirst().equals("containerLogs")) {
       requireGet(exchange);
       logs.serve(exchange, new ObjectKey(path.get(1), path.get(2)), path.get(3));
+    } else if (path.size() == 3
+        && path.getFirst().equals("buildSource")
+        && exchange.method().equals("PUT")) {
+      uploads.receive(exchange, new ObjectKey(path.get(1), path.get(2)));
     } else if (path.size() == 4 && path.getFirst().equals("exec")) {
       streams.exec(exchange, new ObjectKey(path.get(1), path.get(2)), path.get(3));
     } else if (path.size() == 4 && path.getFirst().equals("attach")) {

@@ -103,7 +103,10 @@ final class Launcher {
     Cri.ContainerConfig config;
     try {
       furnish(situation, sandbox);
-      config = configs(pod).container(step, provisions(situation, step, image, sources));
+      config =
+          node.gates()
+              .equip(
+                  pod, configs(pod).container(step, provisions(situation, step, image, sources)));
     } catch (ApiException | Problem e) {
       throw new Refusal("CreateContainerConfigError", String.valueOf(e.getMessage()), e);
     }

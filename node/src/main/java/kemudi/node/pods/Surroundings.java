@@ -1,5 +1,6 @@
 package kemudi.node.pods;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -13,6 +14,7 @@ import kemudi.node.pods.pressure.Gauges;
 import kemudi.node.pods.probes.Checks;
 import kemudi.node.pods.volumes.PodFolders;
 import kemudi.node.runtime.ContainerRuntime;
+import kemudi.node.runtime.Cri;
 import kemudi.node.runtime.PodGroups;
 import kemudi.node.runtime.RuntimeState;
 
@@ -40,6 +42,11 @@ public record Surroundings(
   public interface Gates {
     /// Why a pod of this namespace may not use an image, cached or not.
     Optional<String> imageRefusal(String namespace, String image);
+
+    /// Gives the container of a build's pod what it needs, and returns any other as it is.
+    default Cri.ContainerConfig equip(Pod pod, Cri.ContainerConfig container) throws IOException {
+      return container;
+    }
 
     /// Returns once the network's rules for a new sandbox are in place.
     void admit(Pod pod, IpAddress address);

@@ -176,7 +176,8 @@ public final class Registry implements Component {
     return Settings.current(settings).get(Setting.REGISTRY) == Provider.OTHER;
   }
 
-  private Set<String> ownHosts() {
+  /// Every `HOST:5000` that means this registry.
+  public Set<String> ownHosts() {
     return isOff() ? Set.of() : RegistryHosts.of(context, nodes.list());
   }
 

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import kemudi.model.build.BuildPods;
 import kemudi.model.host.Program;
 import kemudi.model.json.Json;
 import kemudi.model.json.JsonArray;
@@ -26,7 +27,7 @@ import kemudi.node.context.Needs;
 /// The image of the process that holds a pod's namespaces. It is made from the machine's static
 /// `catatonit`, so that a start pulls nothing.
 final class SandboxImage {
-  static final String NAME = "localhost/kemudi/sandbox:1";
+  static final String NAME = BuildPods.IMAGE;
   static final Needs.Tool PROGRAM =
       Needs.Tool.of("catatonit", "catatonit", "/usr/libexec/podman/catatonit");
   private static final int BLOCK = 512;

@@ -31,9 +31,12 @@ import kemudi.model.net.IpAddress;
 import kemudi.model.pki.CertificateAuthority;
 import kemudi.model.pki.Subject;
 import kemudi.model.value.Quantity;
+import kemudi.node.builds.SourceUploads;
 import kemudi.node.pods.Manifests;
 import kemudi.node.pods.TestNode;
+import kemudi.node.pods.volumes.PodFolders;
 import kemudi.node.probe.Prober;
+import kemudi.node.runtime.FakeMounts;
 import kemudi.node.runtime.FakeStreams;
 import kemudi.node.runtime.RuntimeState;
 import kemudi.node.streams.PodStreams;
@@ -208,6 +211,8 @@ class AgentTest {
                     node.context,
                     node.pods::report,
                     node.logs,
+                    new SourceUploads(
+                        node.context, new PodFolders(node.context.layout(), new FakeMounts())),
                     new PodStreams(node.pods::report, streams, node.context.vertx()),
                     new Prober(node.pods::report))));
     HttpClientOptions options = HttpCaller.trusting(authority.pem());

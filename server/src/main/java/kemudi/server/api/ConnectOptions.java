@@ -22,6 +22,7 @@ final class ConnectOptions {
               .with("command", JsonArray.ofStrings(query.getOrDefault("command", List.of())));
       case "PodAttachOptions" -> streams(options, query);
       case "PodPortForwardOptions" -> ports(options, query.getOrDefault("ports", List.of()));
+      case "BinaryBuildRequestOptions" -> options.with("apiVersion", "build.openshift.io/v1");
       default -> {
         String path =
             exchange.path().replaceFirst("^/api/v1/(namespaces/[^/]*/)?[^/]*/[^/]*/proxy", "");

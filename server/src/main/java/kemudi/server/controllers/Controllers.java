@@ -10,6 +10,7 @@ import kemudi.server.controllers.balancers.LoadBalancerController;
 import kemudi.server.controllers.bootstrap.Bootstrap;
 import kemudi.server.controllers.bootstrap.NamespaceFurnisher;
 import kemudi.server.controllers.bootstrap.RegistryService;
+import kemudi.server.controllers.builds.BuildConfigController;
 import kemudi.server.controllers.daemons.DaemonSetController;
 import kemudi.server.controllers.deployments.DeploymentController;
 import kemudi.server.controllers.disruption.BudgetController;
@@ -60,6 +61,7 @@ public final class Controllers implements Component {
             new DaemonSetController(context),
             new JobController(context),
             new CronJobController(context),
+            new BuildConfigController(context),
             new BudgetController(context, kinds),
             new BuiltInClasses(context),
             new FolderProvisioner(context),

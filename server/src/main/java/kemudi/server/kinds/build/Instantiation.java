@@ -31,8 +31,7 @@ import kemudi.server.rules.WriteContext;
 /// that is refused uses up neither a number nor a trigger.
 record Instantiation(Client client, InstantSource clock) {
   Build start(BuildConfig config, BuildRequest request, boolean dryRun) {
-    if (config.isDeleting()
-        || "true".equals(config.annotations().get("openshift.io/build-config.paused"))) {
+    if (config.isDeleting() || Builds.isPaused(config)) {
       throw ApiException.badRequest(
           "can't instantiate from BuildConfig " + config.key() + ": BuildConfig is paused");
     }

@@ -58,6 +58,7 @@ record Upload(Client client, Instantiation instantiation, NodeAgents agents)
           JsonObject.of(
               "status",
               JsonObject.of("message", "The upload of the source broke off.")
+                  .with("reason", "")
                   .with("cancelled", true)));
     }
     if (interrupted) {

@@ -43,7 +43,7 @@ record Webhooks(Client client, Instantiation instantiation)
       Replies.json(
           exchange,
           200,
-          Status.EMPTY
+          new Status(JsonObject.of("apiVersion", "v1").with("kind", "Status"))
               .withStatus("Success")
               .withCode(200)
               .withMessage(
