@@ -59,6 +59,7 @@ public final class Kemudi {
     commands.put("join", () -> new JoinCommand(files, terminal));
     commands.put("status", () -> new StatusCommand(files, terminal));
     commands.put("doctor", () -> new DoctorCommand(defaults, terminal));
+    commands.put("deploy", () -> new DeployCommand(files, terminal));
     commands.put("config", () -> new ConfigCommand(files, terminal));
     commands.put("kubeconfig", () -> new KubeconfigCommand(files, terminal));
     commands.put("image", () -> new ImageCommand(files, terminal));

@@ -83,6 +83,7 @@ class BuildsTest {
     shop.kubectl()
         .apply(
             """
+        ---
         {apiVersion: build.openshift.io/v1, kind: BuildConfig, metadata: {name: up},
          spec: {source: {binary: {}}, strategy: {dockerStrategy: {env: [{name: WORD, value: one}]}}}}""");
     Supplier<String> build =

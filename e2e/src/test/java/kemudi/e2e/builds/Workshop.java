@@ -91,7 +91,7 @@ record Workshop(Cluster cluster, Kubectl kubectl) {
   /// Makes a Build with the fields of a spec, in YAML's flow style.
   void build(String name, String spec) {
     kubectl.apply(
-        "{apiVersion: build.openshift.io/v1, kind: Build, metadata: {name: %s}, spec: {%s}}"
+        "---\n{apiVersion: build.openshift.io/v1, kind: Build, metadata: {name: %s}, spec: {%s}}"
             .formatted(name, spec));
   }
 

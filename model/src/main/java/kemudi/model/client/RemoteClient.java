@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.RequestOptions;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -48,6 +49,25 @@ public final class RemoteClient implements Client, AutoCloseable {
   /// Gets a path that is no resource, such as `/version` or a pod's log, for the caller to close.
   public InputStream open(String path) {
     return request(HttpMethod.GET, path, Map.of(), null, PATIENCE).body();
+  }
+
+  /// Gets a body that may be silent for long, such as a followed log, for the caller to close.
+  public InputStream open(Call call, Duration patience) {
+    return request(HttpMethod.GET, target(call), Map.of(), null, patience).body();
+  }
+
+  /// Posts bytes to a subresource as they are read, and returns the reply's body.
+  public JsonObject upload(Call call, InputStream body, Duration patience) {
+    RequestOptions options =
+        new RequestOptions()
+            .setMethod(HttpMethod.POST)
+            .setAbsoluteURI(server.resolve(target(call)).toString())
+            .putHeader("User-Agent", userAgent);
+    try (InputStream reply = accepted(http.upload(options, body, patience)).body()) {
+      return JsonReader.readObject(reply.readAllBytes());
+    } catch (IOException e) {
+      throw unreachable(e);
+    }
   }
 
   @Override
@@ -131,16 +151,19 @@ public final class RemoteClient implements Client, AutoCloseable {
     Map<String, String> all = new HashMap<>(headers);
     all.put("User-Agent", userAgent);
     try {
-      HttpCaller.Reply reply = http.call(method, server.resolve(target), all, body, patience);
-      if (reply.status() >= 300) {
-        try (InputStream refusal = reply.body()) {
-          throw refusal(reply.status(), refusal.readNBytes(1 << 20));
-        }
-      }
-      return reply;
+      return accepted(http.call(method, server.resolve(target), all, body, patience));
     } catch (IOException e) {
       throw unreachable(e);
     }
+  }
+
+  private static HttpCaller.Reply accepted(HttpCaller.Reply reply) throws IOException {
+    if (reply.status() >= 300) {
+      try (InputStream refusal = reply.body()) {
+        throw refusal(reply.status(), refusal.readNBytes(1 << 20));
+      }
+    }
+    return reply;
   }
 
   private static ApiException refusal(int code, byte[] body) {

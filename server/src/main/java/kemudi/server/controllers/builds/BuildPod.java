@@ -123,8 +123,8 @@ final class BuildPod {
     return Volume.EMPTY.withName(name).editEmptyDir(folder -> folder.withMedium(medium));
   }
 
-  private static Volume secret(String name, String secret) {
-    return Volume.EMPTY.withName(name).editSecret(source -> source.withSecretName(secret));
+  private static Volume secret(String volume, String name) {
+    return Volume.EMPTY.withName(volume).editSecret(source -> source.withSecretName(name));
   }
 
   /// The login to the cluster's registry, and the authority that signs its certificate.
