@@ -278,12 +278,11 @@ public final class ControlPlane implements Component {
       LOG.warn("waiting for a majority of the servers");
     }
     parts.start(store);
-    kinds.add(
-        BuiltInKinds.all(
-            context,
-            parts.own(new Streams(context, parts.own(new NodeAgents(context, () -> port))))));
+    Streams streams =
+        parts.own(new Streams(context, parts.own(new NodeAgents(context, () -> port))));
+    kinds.add(BuiltInKinds.all(context, streams));
     kinds.add(access.kinds());
-    kinds.add(openShift.kinds(context));
+    kinds.add(openShift.kinds(context, streams));
     kinds.add(List.of(new ApiServiceRules(), new DefinitionRules()));
     api.guard(new Guards(access.authorizer(), admission.all(webhooks)));
     parts.start(context.informers()).awaitSynced();
@@ -294,8 +293,9 @@ public final class ControlPlane implements Component {
     List<Route> routes =
         List.of(
             parts.start(aggregator),
+            openShift.projectRequests(context),
             new ResourceRoute(api, context.timers()),
-            new DiscoveryRoute(kinds, aggregator::groups, address),
+            new DiscoveryRoute(kinds, aggregator::groups, address, context.client()),
             access.openIdRoute(address),
             new OpenApiRoute(new OpenApi(kinds::all, aggregator::openApiDocuments)),
             new HealthRoute(List.of(new HealthRoute.Check("store", store::barrier))));

@@ -126,6 +126,12 @@ public record Setting<T>(
           "15%,10Gi",
           "A node with less free disk space than the least of these removes unused images that it can pull again.",
           Threshold::parse);
+  public static final Setting<Audience> EXTRA_GROUPS =
+      new Setting<>(
+          "show-extra-groups",
+          "kubectl-and-oc",
+          "Which clients discovery tells of the old and the OpenShift API groups: kubectl-and-oc, all or none.",
+          Audience::parse);
 
   public static final Setting<Provider> REGISTRY =
       new Setting<>(
@@ -206,6 +212,7 @@ public record Setting<T>(
           EVICTION_INODES,
           EVICTION_PIDS,
           IMAGE_CLEANUP_DISK,
+          EXTRA_GROUPS,
           REGISTRY,
           REGISTRY_SIZE_LIMIT,
           REGISTRY_KEEP_LAST,

@@ -18,7 +18,9 @@ public final class Accesses {
       name = selectedName(call.parameters().getOrDefault("fieldSelector", ""));
     }
     // A namespace counts as being inside itself, so that a RoleBinding there can grant reading it.
-    boolean isNamespace = type.group().isEmpty() && type.resource().equals("namespaces");
+    boolean isNamespace =
+        (type.group().isEmpty() && type.resource().equals("namespaces"))
+            || (type.resource().equals("projects") && type.group().equals("project.openshift.io"));
     String namespace =
         isNamespace && call.key().namespace().isEmpty()
             ? call.key().name()

@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import kemudi.model.client.ApiException;
 import kemudi.model.object.Resource;
 import kemudi.model.object.ResourceType;
@@ -19,10 +21,15 @@ final class Filter<T extends Resource<T>> {
   private final ResourceType<T> type;
   private final Selector labels;
   private final FieldSelector fields;
+  private final Optional<Predicate<T>> visible;
   private final Map<String, Function<T, String>> readers;
 
   Filter(KindRules<T> kind, Request request) {
     type = kind.type();
+    visible =
+        kind instanceof KindRules.Restricted<T> restricted
+            ? Optional.of(object -> restricted.isVisible(object, request.user()))
+            : Optional.empty();
     readers = new HashMap<>(kind.selectableFields());
     readers.put("metadata.name", Resource::name);
     readers.put("metadata.namespace", Resource::namespace);
@@ -45,7 +52,12 @@ final class Filter<T extends Resource<T>> {
   }
 
   boolean selectsEverything() {
-    return labels.selectsEverything() && fields.terms().isEmpty();
+    return labels.selectsEverything() && fields.terms().isEmpty() && visible.isEmpty();
+  }
+
+  /// The one object that is asked for, if the user may see only some of its kind.
+  Optional<String> restrictedName() {
+    return visible.flatMap(_ -> fields.required("metadata.name"));
   }
 
   /// Rules out, by its key alone, an object that has another name than the one asked for.
@@ -55,6 +67,7 @@ final class Filter<T extends Resource<T>> {
 
   boolean matches(Item item) {
     return (labels.selectsEverything() || labels.matches(item.labels()))
+        && (visible.isEmpty() || visible.get().test(type.view(item.tree())))
         && (fields.terms().isEmpty()
             || fields.matches(
                 field -> requireNonNull(readers.get(field)).apply(type.view(item.tree()))));

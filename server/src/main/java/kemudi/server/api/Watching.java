@@ -129,6 +129,21 @@ public final class Watching<T extends Resource<T>> {
           new Event(
               before.isPresent() ? WatchEvent.Type.MODIFIED : WatchEvent.Type.ADDED, after.get()));
     }
+    if (before.isEmpty() && change.after() == null) {
+      // The right to see a project goes before the project does, and its deleter waits for this.
+      return filter
+          .restrictedName()
+          .map(
+              name ->
+                  shelf
+                      .type()
+                      .empty()
+                      .withMetadata(
+                          ObjectMeta.EMPTY
+                              .withName(name)
+                              .withResourceVersion(Long.toString(change.revision()))))
+          .map(named -> new Event(WatchEvent.Type.DELETED, new Item.Built(named.json())));
+    }
     return before.map(
         entry -> new Event(WatchEvent.Type.DELETED, shelf.item(entry.at(change.revision()))));
   }

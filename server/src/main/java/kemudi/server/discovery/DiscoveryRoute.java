@@ -7,9 +7,13 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import kemudi.model.api.apidiscovery.APIGroupDiscovery;
 import kemudi.model.api.apidiscovery.APIGroupDiscoveryList;
+import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.meta.ListMeta;
+import kemudi.model.client.Client;
 import kemudi.model.http.Exchange;
 import kemudi.model.json.JsonObject;
+import kemudi.model.settings.Setting;
+import kemudi.model.settings.Settings;
 import kemudi.server.api.Kinds;
 import kemudi.server.auth.User;
 import kemudi.server.http.MediaType;
@@ -24,13 +28,16 @@ public final class DiscoveryRoute implements Route {
       "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList";
 
   private final Kinds kinds;
+  private final Client client;
   private final Supplier<List<APIGroupDiscovery>> servedElsewhere;
   private final Supplier<String> serverAddress;
 
   public DiscoveryRoute(
       Kinds kinds,
       Supplier<List<APIGroupDiscovery>> servedElsewhere,
-      Supplier<String> serverAddress) {
+      Supplier<String> serverAddress,
+      Client client) {
+    this.client = client;
     this.servedElsewhere = servedElsewhere;
     this.kinds = kinds;
     this.serverAddress = serverAddress;
@@ -100,8 +107,10 @@ public final class DiscoveryRoute implements Route {
 
   /// kubectl must find an old group to apply an old manifest. A chart that found it would take the
   /// cluster for an old one, so no other client is shown it.
-  private static boolean seesHiddenKinds(Exchange exchange) {
-    return exchange.header("User-Agent").matches("(kubectl|oc)[^/]*/.*");
+  private boolean seesHiddenKinds(Exchange exchange) {
+    return Settings.of(client.find(ConfigMap.TYPE, Settings.KEY))
+        .get(Setting.EXTRA_GROUPS)
+        .includes(exchange.header("User-Agent"));
   }
 
   private static boolean wantsAggregated(Exchange exchange) {

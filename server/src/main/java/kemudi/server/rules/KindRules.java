@@ -159,6 +159,11 @@ public interface KindRules<T extends Resource<T>> {
     }
   }
 
+  /// For a kind of which anyone may list and watch, but sees only some objects.
+  interface Restricted<T extends Resource<T>> extends KindRules<T> {
+    boolean isVisible(T object, User user);
+  }
+
   /// For a kind that is another view of stored objects: a write takes the usual path up to the
   /// commit, and these stand in for the store. None that writes is called in a dry run.
   interface Forwarded<T extends Resource<T>> extends KindRules<T> {

@@ -18,6 +18,6 @@ public enum Trait {
   QUALIFIED_FINALIZERS,
   /// It refuses strategic merge patches and protobuf, and its lists repeat each item's type.
   CUSTOM,
-  /// It answers, but discovery and OpenAPI leave it out.
+  /// It answers, but OpenAPI leaves it out, and discovery shows it only to some clients.
   HIDDEN
 }

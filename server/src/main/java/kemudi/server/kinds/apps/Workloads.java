@@ -15,10 +15,10 @@ import kemudi.server.validation.LabelChecks;
 import org.jspecify.annotations.Nullable;
 
 /// What the kinds that keep pods running have in common.
-final class Workloads {
+public final class Workloads {
   private Workloads() {}
 
-  static Traits traits(String shortName) {
+  public static Traits traits(String shortName) {
     return Traits.USUAL.shortNames(shortName).inCategories("all").with(Trait.GENERATION);
   }
 
@@ -45,7 +45,7 @@ final class Workloads {
     }
   }
 
-  static void selects(Selector selector, PodTemplateSpec template, FieldErrors errors) {
+  public static void selects(Selector selector, PodTemplateSpec template, FieldErrors errors) {
     Map<String, String> labels = template.metadata().labels();
     errors
         .at("metadata", "labels")
@@ -55,7 +55,7 @@ final class Workloads {
             "`selector` does not match template `labels`");
   }
 
-  static void runsForever(PodTemplateSpec template, String owner, FieldErrors errors) {
+  public static void runsForever(PodTemplateSpec template, String owner, FieldErrors errors) {
     errors.at("spec", "restartPolicy").requireOneOf(template.spec().restartPolicy(), "Always");
     if (template.spec().activeDeadlineSeconds() != null) {
       errors
@@ -64,7 +64,7 @@ final class Workloads {
     }
   }
 
-  static Scale scale(int wanted, int actual, Selector selector) {
+  public static Scale scale(int wanted, int actual, Selector selector) {
     return Scale.EMPTY
         .withSpec(ScaleSpec.EMPTY.withReplicas(wanted))
         .withStatus(ScaleStatus.EMPTY.withReplicas(actual).withSelector(selector.toString()));
