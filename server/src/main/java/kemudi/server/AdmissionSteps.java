@@ -14,6 +14,7 @@ import kemudi.server.admission.classes.DefaultClass;
 import kemudi.server.admission.classes.OwnVolumeFirst;
 import kemudi.server.admission.classes.StorageProtection;
 import kemudi.server.admission.classes.StorageRelease;
+import kemudi.server.admission.images.StreamImages;
 import kemudi.server.admission.limits.LimitRanger;
 import kemudi.server.admission.matching.RequestMatcher;
 import kemudi.server.admission.namespace.NamespaceLifecycle;
@@ -87,6 +88,7 @@ final class AdmissionSteps {
             new PodSecurity(client),
             new PodPriority(configuration),
             new DefaultTolerations(),
+            new StreamImages(client),
             new OwnVolumeFirst(client),
             DefaultClass.ofClaims(configuration),
             new StorageProtection(),

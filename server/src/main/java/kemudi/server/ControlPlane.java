@@ -293,7 +293,7 @@ public final class ControlPlane implements Component {
     List<Route> routes =
         List.of(
             parts.start(aggregator),
-            openShift.projectRequests(context),
+            openShift.questions(),
             new ResourceRoute(api, context.timers()),
             new DiscoveryRoute(kinds, aggregator::groups, address, context.client()),
             access.openIdRoute(address),

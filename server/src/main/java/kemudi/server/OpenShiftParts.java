@@ -15,10 +15,12 @@ import kemudi.server.controllers.images.AnnotationTriggers;
 import kemudi.server.controllers.images.SharedNamespace;
 import kemudi.server.controllers.images.StreamFollower;
 import kemudi.server.controllers.images.TagImporter;
+import kemudi.server.http.Route;
 import kemudi.server.kinds.deploymentconfigs.DeploymentConfigRules;
 import kemudi.server.kinds.images.ImageKinds;
 import kemudi.server.kinds.projects.ProjectRequestRules;
 import kemudi.server.kinds.projects.ProjectRules;
+import kemudi.server.kinds.projects.Questions;
 import kemudi.server.kinds.projects.UserRules;
 import kemudi.server.kinds.templates.ProcessingRules;
 import kemudi.server.kinds.templates.TemplateRules;
@@ -32,7 +34,7 @@ record OpenShiftParts(Repositories repositories, Authorizer authorizer) {
     kinds.addAll(
         List.of(
             new ProjectRules(context.client(), authorizer),
-            projectRequests(context),
+            new ProjectRequestRules(context.client(), authorizer),
             new UserRules(),
             new TemplateRules(),
             new ProcessingRules(),
@@ -40,8 +42,8 @@ record OpenShiftParts(Repositories repositories, Authorizer authorizer) {
     return kinds;
   }
 
-  ProjectRequestRules projectRequests(ServerContext context) {
-    return new ProjectRequestRules(context.client(), authorizer);
+  Route questions() {
+    return new Questions(authorizer);
   }
 
   List<Component> controllers(ServerContext context) {

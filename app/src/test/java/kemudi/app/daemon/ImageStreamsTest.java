@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import kemudi.model.api.apps.Deployment;
 import kemudi.model.api.core.Container;
+import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.Secret;
 import kemudi.model.api.meta.DeleteOptions;
 import kemudi.model.api.openshift.image.ImageImportStatus;
@@ -24,7 +25,9 @@ import kemudi.model.api.openshift.image.ImageStreamTag;
 import kemudi.model.api.openshift.image.TagEvent;
 import kemudi.model.api.rbac.RoleBinding;
 import kemudi.model.client.Client;
+import kemudi.model.client.PatchType;
 import kemudi.model.client.Query;
+import kemudi.model.json.YamlReader;
 import kemudi.model.object.ObjectKey;
 import kemudi.node.registry.oci.Descriptor;
 import kemudi.node.registry.oci.Digest;
@@ -267,5 +270,27 @@ class ImageStreamsTest {
                   .extracting(Container::image)
                   .containsExactly("side", here("web", digest)));
     }
+  }
+
+  @Test
+  void aPodMayNameAStreamThatAllowsIt() throws IOException {
+    String digest = server.push(team + "/web", "1");
+    Pod pod =
+        ServerWithImages.object(
+            Pod.TYPE,
+            team,
+            "{metadata: {generateName: p}, spec: {containers: [{name: a, image: 'web:1'}]}}");
+    eventually(() -> assertThat(history("web", "1")).hasSize(1));
+    eventually(
+        () ->
+            assertThat(client.create(pod).spec().containers().getFirst().image())
+                .isEqualTo("web:1"));
+    client.patch(
+        ImageStream.TYPE,
+        new ObjectKey(team, "web"),
+        PatchType.MERGE,
+        YamlReader.readObject("spec: {lookupPolicy: {local: true}}"));
+    assertThat(client.create(pod).spec().containers().getFirst().image())
+        .isEqualTo(here("web", digest));
   }
 }

@@ -139,11 +139,14 @@ public final class Exchange {
   }
 
   public void send(int status, String contentType, byte[] content) {
+    if (method().equals("HEAD")) { // over HTTP/2, Vert.x would send the body
+      response.putHeader("Content-Length", Integer.toString(content.length));
+    }
     ignore(
         response
             .setStatusCode(status)
             .putHeader("Content-Type", contentType)
-            .end(Buffer.buffer(content)));
+            .end(method().equals("HEAD") ? Buffer.buffer() : Buffer.buffer(content)));
   }
 
   /// Sends the status and headers at once, and returns the body to write. `flush` waits until the

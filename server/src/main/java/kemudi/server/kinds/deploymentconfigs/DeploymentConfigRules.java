@@ -108,7 +108,7 @@ public final class DeploymentConfigRules implements KindRules<DeploymentConfig> 
   @Override
   public DeploymentConfig prepareCreate(DeploymentConfig config, WriteContext context) {
     return config.editSpec(
-        spec -> spec.template() == null ? spec : spec.editTemplate(PodTemplates::prepare));
+        spec -> spec.template() == null ? spec : spec.editTemplate(PodTemplates.prepare(context)));
   }
 
   @Override

@@ -2,7 +2,6 @@ package kemudi.server.kinds.projects;
 
 import java.util.Map;
 import kemudi.model.api.core.Namespace;
-import kemudi.model.api.meta.Status;
 import kemudi.model.api.openshift.project.Project;
 import kemudi.model.api.openshift.project.ProjectRequest;
 import kemudi.model.api.rbac.RoleBinding;
@@ -11,7 +10,6 @@ import kemudi.model.api.rbac.Subject;
 import kemudi.model.client.ApiException;
 import kemudi.model.client.Client;
 import kemudi.model.client.Verb;
-import kemudi.model.http.Exchange;
 import kemudi.model.json.JsonObject;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.object.ResourceType;
@@ -19,9 +17,6 @@ import kemudi.model.value.NameRule;
 import kemudi.server.auth.Access;
 import kemudi.server.auth.Authorizer;
 import kemudi.server.auth.User;
-import kemudi.server.http.Replies;
-import kemudi.server.http.Route;
-import kemudi.server.http.Target;
 import kemudi.server.rules.KindRules;
 import kemudi.server.rules.Trait;
 import kemudi.server.rules.Traits;
@@ -30,7 +25,7 @@ import kemudi.server.validation.FieldErrors;
 
 /// `oc new-project`: makes a namespace, and whoever asked its administrator.
 public record ProjectRequestRules(Client client, Authorizer authorizer)
-    implements KindRules.Answered<ProjectRequest>, Route {
+    implements KindRules.Answered<ProjectRequest> {
   @Override
   public ResourceType<ProjectRequest> type() {
     return ProjectRequest.TYPE;
@@ -87,25 +82,5 @@ public record ProjectRequestRules(Client client, Authorizer authorizer)
             .addToSubjects(
                 Subject.EMPTY.withApiGroup(group).withKind("User").withName(user.name())));
     return ProjectRules.of(client.get(Namespace.TYPE, wanted.key())).json();
-  }
-
-  /// `oc` lists the requests to learn whether it may make one, and expects a `Status` for a reply.
-  @Override
-  public boolean answer(Exchange exchange, Target target, User user) {
-    if (target
-        .call()
-        .filter(
-            call ->
-                call.verb() == Verb.LIST
-                    && call.type().resource().equals(type().resource())
-                    && call.type().apiVersion().equals(type().apiVersion()))
-        .isEmpty()) {
-      return false;
-    }
-    Replies.json(
-        exchange,
-        200,
-        Status.EMPTY.withKind("Status").withApiVersion("v1").withStatus("Success").json());
-    return true;
   }
 }
