@@ -39,6 +39,7 @@ class HelmTest {
         data:
           revision: "{{ .Release.Revision }}"
           sees-old-groups: "{{ .Capabilities.APIVersions.Has "extensions/v1beta1" }}"
+          sees-openshift: "{{ contains "openshift" (join " " .Capabilities.APIVersions) }}"
         {{- if .Values.extra }}
         ---
         apiVersion: v1
@@ -53,7 +54,7 @@ class HelmTest {
   void aChartIsInstalledUpgradedRolledBackAndUninstalled(Kubectl kubectl) {
     kubectl.helm("install", "shop", chart.toString(), "--wait");
     assertThat(kubectl.get(ConfigMap.TYPE, "facts").data())
-        .isEqualTo(Map.of("revision", "1", "sees-old-groups", "false"));
+        .isEqualTo(Map.of("revision", "1", "sees-old-groups", "false", "sees-openshift", "false"));
     String address = kubectl.field("service/web", "{.spec.clusterIP}");
 
     kubectl.helm("upgrade", "shop", chart.toString(), "--set", "extra=true", "--wait");
