@@ -32,6 +32,7 @@ import kemudi.node.builds.BuildContainers;
 import kemudi.node.builds.SourceUploads;
 import kemudi.node.context.Needs;
 import kemudi.node.context.NodeContext;
+import kemudi.node.ingress.FrontDoor;
 import kemudi.node.network.NodeNetwork;
 import kemudi.node.network.kernel.Forwarding;
 import kemudi.node.pods.Pods;
@@ -105,6 +106,11 @@ public final class NodeAgent implements Component {
         .and(new Needs(List.of(), List.of(new Needs.Port(Ports.NODE_AGENT, "the node agent"))));
   }
 
+  /// The programs that only some features need, and that this node has found itself without.
+  public static List<Needs.Tool> wishes(Layout layout) {
+    return FrontDoor.wishes(layout);
+  }
+
   /// Throws a [Problem] if this machine's kernel cannot run pods. It changes nothing.
   public static void checkKernel() {
     Cgroups.ofThisMachine().check();
@@ -131,6 +137,7 @@ public final class NodeAgent implements Component {
     Mounts mounts = new SystemMounts();
     PodFolders folders = new PodFolders(layout, mounts);
     try {
+      FrontDoor.undo(layout);
       OutsideRuntime.endPods(layout);
       new RuntimeRemoval(new Containerd(layout), Cgroups.ofThisMachine(), mounts).run();
       folders.unmountAll();
@@ -221,6 +228,7 @@ public final class NodeAgent implements Component {
     parts.start(buildCaches);
     parts.start(pods);
     parts.start(new VolumeFolders(context, new SystemMounts()));
+    parts.start(new FrontDoor(context, options.serving()));
     parts.start(new PortReport(context));
     parts.start(
         new HttpListener(

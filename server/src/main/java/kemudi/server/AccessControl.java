@@ -50,16 +50,21 @@ final class AccessControl {
   private final Tokens tokens;
   private final Rbac rbac;
   private final NodeAuthorizer nodes;
+  private final Freshness freshness;
 
   /// Opens the key that signs tokens in the data folder, or makes one there.
   AccessControl(ServerContext context, Store store) {
-    Freshness freshness =
+    this.freshness =
         mirror -> mirror.awaitRevision(store.lastChange(mirror.type().groupResource()));
     this.context = context;
     this.key = SigningKey.open(context.config().layout().data().resolve("pki/tokens.pem"));
     this.tokens = new Tokens(key, context.client(), context.informers(), context.timers());
     this.rbac = new Rbac(context.informers(), freshness);
     this.nodes = new NodeAuthorizer(context.client(), context.informers(), freshness);
+  }
+
+  Freshness freshness() {
+    return freshness;
   }
 
   Authenticator authenticator() {

@@ -15,6 +15,7 @@ import kemudi.server.admission.classes.OwnVolumeFirst;
 import kemudi.server.admission.classes.StorageProtection;
 import kemudi.server.admission.classes.StorageRelease;
 import kemudi.server.admission.images.StreamImages;
+import kemudi.server.admission.ingress.SiteAdmission;
 import kemudi.server.admission.limits.LimitRanger;
 import kemudi.server.admission.matching.RequestMatcher;
 import kemudi.server.admission.namespace.NamespaceLifecycle;
@@ -94,7 +95,8 @@ final class AdmissionSteps {
             new StorageProtection(),
             new ClaimResize(client),
             new RuntimeClasses(client),
-            DefaultClass.ofIngresses(configuration)));
+            DefaultClass.ofIngresses(configuration),
+            new SiteAdmission(context.informers(), access.freshness())));
     return steps;
   }
 

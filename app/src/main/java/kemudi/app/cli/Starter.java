@@ -3,10 +3,12 @@ package kemudi.app.cli;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import kemudi.app.daemon.DaemonProcess;
 import kemudi.app.machine.Machine;
 import kemudi.app.machine.Packages;
 import kemudi.app.machine.Preflight;
+import kemudi.node.NodeAgent;
 import kemudi.node.context.Needs;
 import kemudi.node.network.firewall.Firewalls;
 
@@ -27,7 +29,9 @@ final class Starter {
     if (daemon.find().isEmpty()) {
       Preflight.checkPorts(needs.ports());
     }
-    List<String> missing = Packages.missing(needs.tools());
+    List<Needs.Tool> wishes = NodeAgent.wishes(machine.layout());
+    List<String> missing =
+        Packages.missing(Stream.concat(needs.tools().stream(), wishes.stream()).toList());
     if (!missing.isEmpty()
         && Packages.canInstall()
         && (mayInstall
@@ -37,6 +41,9 @@ final class Starter {
     }
     if (!Packages.missing(needs.tools()).isEmpty()) {
       throw Packages.notInstalled(needs.tools());
+    }
+    if (!Packages.missing(wishes).isEmpty()) { // all else works without them
+      terminal.note(Packages.notInstalled(wishes).getMessage());
     }
     if (machine.role().runsPods()) {
       Firewalls.obstacles(machine.network().pods(), machine.address())

@@ -1,6 +1,7 @@
 package kemudi.model.net;
 
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -22,6 +23,18 @@ public final class LoadBalancers {
   public static boolean isBuiltIn(Service service) {
     return service.spec().type().equals("LoadBalancer")
         && service.spec().loadBalancerClass() == null;
+  }
+
+  /// Where callers from outside reach a node.
+  public static Optional<IpAddress> addressOf(Node node) {
+    return address(node, "ExternalIP").or(() -> address(node, "InternalIP"));
+  }
+
+  private static Optional<IpAddress> address(Node node, String type) {
+    return node.status().addresses().stream()
+        .filter(address -> address.type().equals(type))
+        .flatMap(address -> IpAddress.tryParseV4(address.address()).stream())
+        .findFirst();
   }
 
   /// The uids of the Services that a node serves.

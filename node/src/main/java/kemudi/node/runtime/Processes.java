@@ -51,7 +51,7 @@ public final class Processes {
   }
 
   /// A zombie that nobody reaps counts as alive to the JDK.
-  private static boolean runs(ProcessHandle process) {
+  public static boolean runs(ProcessHandle process) {
     return process.isAlive() && !status(process, "State").orElse("Z").startsWith("Z");
   }
 

@@ -1,6 +1,7 @@
 package kemudi.server.controllers;
 
 import java.util.List;
+import kemudi.model.ingress.SiteMirror;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.lifecycle.Lifecycle;
 import kemudi.model.net.IpAddress;
@@ -24,6 +25,9 @@ import kemudi.server.controllers.garbage.GarbageCollector;
 import kemudi.server.controllers.garbage.NamespaceDeleter;
 import kemudi.server.controllers.garbage.ObjectGraph;
 import kemudi.server.controllers.garbage.ServedKinds;
+import kemudi.server.controllers.ingress.BuiltInIngressClass;
+import kemudi.server.controllers.ingress.FallbackIssuer;
+import kemudi.server.controllers.ingress.SiteStatus;
 import kemudi.server.controllers.jobs.CronJobController;
 import kemudi.server.controllers.jobs.JobController;
 import kemudi.server.controllers.nodes.NodeMonitor;
@@ -46,6 +50,7 @@ public final class Controllers implements Component {
   public Controllers(ServerContext context, ServedKinds kinds, List<IpAddress> servers) {
     ObjectGraph graph = new ObjectGraph(context.client(), kinds);
     bootstrap = new Bootstrap(context, kinds.types(), servers);
+    SiteMirror sites = new SiteMirror(context.informers());
     controllers =
         List.of(
             bootstrap,
@@ -71,6 +76,9 @@ public final class Controllers implements Component {
             new EndpointsController(context),
             new MirroringController(context),
             new LoadBalancerController(context),
+            new BuiltInIngressClass(context),
+            new SiteStatus(context, sites),
+            new FallbackIssuer(context, sites),
             new AddressPublisher(context),
             new StrandedPods(context),
             new FinishedPods(context, FinishedPods.MOST_KEPT),

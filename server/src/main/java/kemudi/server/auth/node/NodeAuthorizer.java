@@ -12,10 +12,13 @@ import kemudi.model.client.Client;
 import kemudi.model.control.Index;
 import kemudi.model.control.Informer;
 import kemudi.model.control.Informers;
+import kemudi.model.ingress.FallbackCertificates;
+import kemudi.model.ingress.SiteMirror;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.settings.Settings;
 import kemudi.server.auth.Access;
 import kemudi.server.auth.Authorizer;
+import kemudi.server.auth.Authorizer.Decision;
 import kemudi.server.auth.Freshness;
 import kemudi.server.auth.User;
 
@@ -44,6 +47,9 @@ public final class NodeAuthorizer implements Authorizer {
           Map.entry("namespaces", READ),
           Map.entry("endpointslices.discovery.k8s.io", READ),
           Map.entry("networkpolicies.networking.k8s.io", READ),
+          Map.entry("ingresses.networking.k8s.io", READ),
+          Map.entry("ingressclasses.networking.k8s.io", READ),
+          Map.entry("routes.route.openshift.io", READ),
           Map.entry("runtimeclasses.node.k8s.io", READ),
           Map.entry("tokenreviews.authentication.k8s.io", CREATE),
           Map.entry("subjectaccessreviews.authorization.k8s.io", CREATE),
@@ -56,12 +62,14 @@ public final class NodeAuthorizer implements Authorizer {
   private final Informer<Pod> pods;
   private final Index<Need, Pod> needs;
   private final Freshness freshness;
+  private final SiteMirror sites;
 
   public NodeAuthorizer(Client client, Informers informers, Freshness freshness) {
     this.client = client;
     this.pods = informers.of(Pod.TYPE);
     this.needs = pods.index("node's needs", NodeAuthorizer::needsOf);
     this.freshness = freshness;
+    this.sites = new SiteMirror(informers);
   }
 
   /// The node that a user is, if it is one.
@@ -87,7 +95,8 @@ public final class NodeAuthorizer implements Authorizer {
     return switch (resource) {
       case "configmaps" ->
           !reads ? NO : key.equals(Settings.KEY) ? YES : ifNeeded(node, resource, key);
-      case "secrets", "persistentvolumeclaims", "serviceaccounts" ->
+      case "secrets" -> reads ? ifNeededOrServed(node, key) : NO;
+      case "persistentvolumeclaims", "serviceaccounts" ->
           reads ? ifNeeded(node, resource, key) : NO;
       case "serviceaccounts/token" ->
           to.verb().equals("create") ? ifNeeded(node, to.resource(), key) : NO;
@@ -109,6 +118,18 @@ public final class NodeAuthorizer implements Authorizer {
     }
     freshness.await(pods); // the node may have heard of its new pod before this mirror has
     return needs.get(new Need(node, resource, key)).isEmpty() ? unrelated(node) : YES;
+  }
+
+  /// Every node is a front door, and so needs the certificates of the sites that are served.
+  private Decision ifNeededOrServed(String node, ObjectKey secret) {
+    Decision forPods = ifNeeded(node, "secrets", secret);
+    if (forPods.allowed() || secret.equals(FallbackCertificates.SECRET)) {
+      return YES;
+    }
+    sites.objects().forEach(freshness::await);
+    return sites.sites().secrets().contains(secret) || sites.afresh().secrets().contains(secret)
+        ? YES
+        : forPods;
   }
 
   private Decision ifClaimed(String node, ObjectKey volume) {

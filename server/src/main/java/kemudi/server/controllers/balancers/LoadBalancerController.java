@@ -14,7 +14,6 @@ import kemudi.model.control.Informer;
 import kemudi.model.control.Next;
 import kemudi.model.control.WorkQueue;
 import kemudi.model.lifecycle.Component;
-import kemudi.model.net.IpAddress;
 import kemudi.model.net.LoadBalancers;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.settings.Provider;
@@ -92,18 +91,11 @@ public final class LoadBalancerController implements Component {
                     .anyMatch(
                         condition ->
                             condition.type().equals("Ready") && condition.status().equals("True")))
-        .flatMap(node -> address(node, "ExternalIP").or(() -> address(node, "InternalIP")).stream())
+        .flatMap(node -> LoadBalancers.addressOf(node).stream())
         .distinct()
         .sorted()
         .map(address -> LoadBalancerIngress.EMPTY.withIp(address.toString()).withIpMode("VIP"))
         .toList();
-  }
-
-  private static Optional<IpAddress> address(Node node, String type) {
-    return node.status().addresses().stream()
-        .filter(address -> address.type().equals(type))
-        .flatMap(address -> IpAddress.tryParseV4(address.address()).stream())
-        .findFirst();
   }
 
   private void write(Service service, List<LoadBalancerIngress> ingress) {

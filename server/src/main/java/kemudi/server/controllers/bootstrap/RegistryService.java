@@ -86,6 +86,16 @@ public final class RegistryService implements Component {
     if (Settings.current(settings).get(Setting.REGISTRY) == Provider.OTHER) {
       present.ifPresent(client::delete);
     } else if (present.isPresent()) {
+      Service declared =
+          present
+              .get()
+              .editSpec(
+                  spec ->
+                      spec.editEachOfPorts(
+                          port -> port.withAppProtocol(port.appProtocolOr("https"))));
+      if (!declared.equals(present.get())) { // an earlier release did not say that it speaks TLS
+        services.awaitSeen(client.update(declared));
+      }
       keepSlice(present.get());
     } else if (!nodes.list().isEmpty()) {
       services.awaitSeen(client.create(service()));
@@ -100,7 +110,11 @@ public final class RegistryService implements Component {
         .editSpec(
             spec ->
                 spec.withTrafficDistribution("PreferSameNode")
-                    .addToPorts(ServicePort.EMPTY.withName("registry").withPort(Ports.REGISTRY)));
+                    .addToPorts(
+                        ServicePort.EMPTY
+                            .withName("registry")
+                            .withAppProtocol("https")
+                            .withPort(Ports.REGISTRY)));
   }
 
   private void keepSlice(Service service) {

@@ -15,6 +15,7 @@ import kemudi.model.api.openshift.route.RouteSpec;
 import kemudi.model.api.openshift.route.RouteTargetReference;
 import kemudi.model.api.openshift.route.TLSConfig;
 import kemudi.model.client.Client;
+import kemudi.model.ingress.Hosts;
 import kemudi.model.object.ResourceType;
 import kemudi.model.settings.Setting;
 import kemudi.model.settings.Settings;
@@ -89,9 +90,8 @@ public final class RouteRules implements KindRules<Route> {
     }
     String domain =
         Settings.of(client.find(ConfigMap.TYPE, Settings.KEY)).get(Setting.INGRESS_DOMAIN);
-    String label = route.name().replace('.', '-') + "-" + route.namespace();
     return route
-        .withSpec(spec.withHost(label + "." + domain))
+        .withSpec(spec.withHost(Hosts.generated(route.key(), domain)))
         .editMetadata(metadata -> metadata.putInAnnotations(HOST_GENERATED, "true"));
   }
 

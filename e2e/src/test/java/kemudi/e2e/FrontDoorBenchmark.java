@@ -1,0 +1,66 @@
+package kemudi.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.Stream;
+import kemudi.e2e.harness.Cluster;
+import kemudi.e2e.harness.Kubectl;
+import kemudi.e2e.harness.Testnet;
+import kemudi.model.api.core.Pod;
+import org.junit.jupiter.api.Test;
+
+/// Prints how soon a change is live among 1,000 routes. It runs only when named: `./check e2e
+/// FrontDoorBenchmark`.
+class FrontDoorBenchmark {
+  /// Each time runs from before the write to the end of the first request that shows it.
+  private static final String SCRIPT =
+      """
+      api=http://127.0.0.1:8001
+      send() { curl -sf -o /dev/null -X "$1" -H "Content-Type: $2" -d "$4" "$api$3"; }
+      create() { send POST application/json "$@"; }
+      slices=/apis/discovery.k8s.io/v1/namespaces/default/endpointslices
+      route() {
+        create /apis/route.openshift.io/v1/namespaces/default/routes \\
+          '{"metadata":{"name":"'$1'"},"spec":{"host":"'$1'.test","to":{"name":"'$2'"}}}'
+      }
+      answers() { timeout 120 sh -c "until curl -s -H 'Host: $1.test' 127.0.0.1 | grep -q ^$2; do :; done"; }
+      timed() { local from=${EPOCHREALTIME/./}; "$@"; echo $(((${EPOCHREALTIME/./} - from) / 1000)); }
+      summary() { sort -n | awk -v what="$1" '{ t[NR] = $1 } END { print what ": median " t[int((NR + 1) / 2)] " ms, slowest " t[NR] " ms, of " NR }'; }
+      move() {
+        send PATCH application/merge-patch+json $slices/moving '{"endpoints":[{"addresses":["'$2'"]}]}'
+        answers moving $1
+      }
+      add() { route $1 one; answers $1 one; }
+
+      create /api/v1/namespaces/default/services '{"metadata":{"name":"moving"},"spec":{"ports":[{"port":80}]}}'
+      create $slices '{"metadata":{"name":"moving","labels":{"kubernetes.io/service-name":"moving"}},
+        "addressType":"IPv4","ports":[{"name":"","port":8080}],"endpoints":[]}'
+      route moving moving
+      for i in $(seq 998); do route r$i one; done
+      add last
+      sleep 5
+      for i in $(seq 10); do timed move one $1; timed move two $2; done | summary 'changed endpoint'
+      for i in $(seq 10); do sleep 1; timed add new$i; done | summary 'new route'
+      """;
+
+  @Test
+  void measure() {
+    try (Testnet testnet = new Testnet(1)) {
+      Cluster cluster = Cluster.start(testnet);
+      Kubectl kubectl = cluster.kubectl();
+      cluster.server().start("kubectl", "--kubeconfig", kubectl.kubeconfig(), "proxy");
+      String[] pods =
+          Stream.of("one", "two")
+              .map(
+                  name -> {
+                    kubectl.apply(Cluster.webApp(name, 1));
+                    kubectl.awaitRollout("deployment/" + name);
+                    return kubectl.list(Pod.TYPE, "app=" + name).getFirst().status().podIP();
+                  })
+              .toArray(String[]::new);
+      String figures = cluster.server().sh(SCRIPT, pods).output();
+      System.out.println(figures);
+      assertThat(figures).contains("of 20", "of 10");
+    }
+  }
+}
