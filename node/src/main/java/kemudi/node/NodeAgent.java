@@ -59,6 +59,7 @@ import kemudi.node.runtime.RuntimeMonitor;
 import kemudi.node.runtime.RuntimeRemoval;
 import kemudi.node.runtime.SystemMounts;
 import kemudi.node.streams.PodStreams;
+import kemudi.node.usage.UsagePages;
 
 /// Everything that makes a machine a node, wired in one place. Closing it leaves pods running.
 public final class NodeAgent implements Component {
@@ -243,6 +244,7 @@ public final class NodeAgent implements Component {
                     LogFiles.SYSTEM,
                     new SourceUploads(context, folders),
                     parts.own(new PodStreams(pods::report, runtime.streams(), context.vertx())),
+                    new UsagePages(context, cgroups, pods::reports, runtime::layers)::serve,
                     prober))));
   }
 

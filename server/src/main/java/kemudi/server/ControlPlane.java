@@ -51,6 +51,9 @@ import kemudi.server.kinds.BuiltInKinds;
 import kemudi.server.kinds.apiextensions.DefinitionRules;
 import kemudi.server.kinds.apiregistration.ApiServiceRules;
 import kemudi.server.leadership.Election;
+import kemudi.server.metrics.NodeMetricsRules;
+import kemudi.server.metrics.PodMetricsRules;
+import kemudi.server.metrics.Summaries;
 import kemudi.server.openapi.OpenApi;
 import kemudi.server.scheduler.Scheduler;
 import kemudi.server.store.EtcdStore;
@@ -202,7 +205,9 @@ public final class ControlPlane implements Component {
       ServerContext manager = contextFor("kube-controller-manager");
       access.controllers(contextFor("kube-apiserver")).forEach(running::start);
       aggregator.controllers(contextFor("kube-apiserver")).forEach(running::start);
-      controllers = running.start(new Controllers(manager, new CollectableKinds(kinds), servers));
+      controllers =
+          running.start(
+              new Controllers(manager, new CollectableKinds(kinds), aggregator::get, servers));
       admission.controllers(manager).forEach(running::start);
       openShift.controllers(contextFor("openshift-controller-manager")).forEach(running::start);
       User builder = User.of(BuildPods.CONTROLLER, User.MASTERS);
@@ -278,12 +283,14 @@ public final class ControlPlane implements Component {
       LOG.warn("waiting for a majority of the servers");
     }
     parts.start(store);
-    Streams streams =
-        parts.own(new Streams(context, parts.own(new NodeAgents(context, () -> port))));
+    NodeAgents agents = parts.own(new NodeAgents(context, () -> port));
+    Streams streams = parts.own(new Streams(context, agents));
     kinds.add(BuiltInKinds.all(context, streams));
     kinds.add(access.kinds());
     kinds.add(openShift.kinds(context, streams));
     kinds.add(List.of(new ApiServiceRules(), new DefinitionRules()));
+    Summaries usage = parts.own(new Summaries(context.timers(), agents::open));
+    kinds.add(List.of(new NodeMetricsRules(context, usage), new PodMetricsRules(context, usage)));
     api.guard(new Guards(access.authorizer(), admission.all(webhooks)));
     parts.start(context.informers()).awaitSynced();
     parts.start(new CustomKinds(context, kinds, webhooks));

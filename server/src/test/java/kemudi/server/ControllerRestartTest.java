@@ -7,6 +7,7 @@ import static kemudi.server.controllers.TestCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Optional;
 import kemudi.model.api.apps.Deployment;
 import kemudi.model.api.core.Endpoints;
 import kemudi.model.api.core.Pod;
@@ -59,6 +60,7 @@ class ControllerRestartTest {
     return new Controllers(
         server.context().withPort(server.url().getPort()),
         new CollectableKinds(server.kinds()),
+        (_, _, _) -> Optional.empty(),
         List.of(server.context().config().address()));
   }
 

@@ -61,6 +61,12 @@ public final class Testnet implements AutoCloseable {
     Run.of(command("heal"), "", Integer.toString(host.number())).output();
   }
 
+  /// Cuts a host's power and starts it again. Its processes, mounts, links, rules and `/run` are
+  /// lost, and its other files kept.
+  public void reboot(Host host) {
+    Run.of(command("reboot"), "", Integer.toString(host.number())).output();
+  }
+
   List<String> command(String verb) {
     return List.of(
         "env",

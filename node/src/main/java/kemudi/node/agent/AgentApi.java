@@ -24,6 +24,7 @@ public final class AgentApi implements HttpListener.Handler {
   private final SourceUploads uploads;
   private final PodStreams streams;
   private final Prober prober;
+  private final HttpListener.Handler usage;
 
   public AgentApi(
       NodeContext context,
@@ -31,11 +32,13 @@ public final class AgentApi implements HttpListener.Handler {
       LogFiles files,
       SourceUploads uploads,
       PodStreams streams,
+      HttpListener.Handler usage,
       Prober prober) {
     this.prober = prober;
     this.doorkeeper = new Doorkeeper(context.client(), context.name());
     this.uploads = uploads;
     this.streams = streams;
+    this.usage = usage;
     this.logs = new ContainerLogs(reports, files, context.timers());
   }
 
@@ -52,8 +55,12 @@ public final class AgentApi implements HttpListener.Handler {
 
   private void route(Exchange exchange, List<String> path)
       throws IOException, InterruptedException {
-    doorkeeper.admit(exchange, "proxy");
-    if (path.size() == 4 && path.getFirst().equals("containerLogs")) {
+    boolean ofUsage = List.of("metrics", "stats").contains(path.getFirst());
+    doorkeeper.admit(exchange, ofUsage ? path.getFirst() : "proxy");
+    if (ofUsage) {
+      requireGet(exchange);
+      usage.handle(exchange);
+    } else if (path.size() == 4 && path.getFirst().equals("containerLogs")) {
       requireGet(exchange);
       logs.serve(exchange, new ObjectKey(path.get(1), path.get(2)), path.get(3));
     } else if (path.size() == 3

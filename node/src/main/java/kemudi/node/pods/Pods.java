@@ -152,6 +152,11 @@ public final class Pods implements Component {
     return pods.find(key).map(pod -> workers.get(pod.uid())).flatMap(PodWorker::report);
   }
 
+  /// How every pod was last seen.
+  public List<Report> reports() {
+    return workers.values().stream().flatMap(worker -> worker.report().stream()).toList();
+  }
+
   /// What watches the node for shortages.
   public Warden warden() {
     return warden;
@@ -160,10 +165,7 @@ public final class Pods implements Component {
   private final class Residents implements Warden.Residents {
     @Override
     public List<Situation> situations() {
-      return workers.values().stream()
-          .flatMap(worker -> worker.report().stream())
-          .map(Report::situation)
-          .toList();
+      return reports().stream().map(Report::situation).toList();
     }
 
     @Override
@@ -239,8 +241,7 @@ public final class Pods implements Component {
   }
 
   private Next rotateLogs() {
-    for (Report report :
-        workers.values().stream().flatMap(worker -> worker.report().stream()).toList()) {
+    for (Report report : reports()) {
       for (Instance run : report.situation().observed().alive()) {
         try {
           node.logs()

@@ -190,7 +190,8 @@ public final class Cgroups implements PodGroups {
         .orElse(0);
   }
 
-  private Optional<Path> hierarchy(String controller) {
+  /// Where a controller, such as `memory`, is mounted.
+  public Optional<Path> hierarchy(String controller) {
     return hierarchies.stream()
         .filter(
             entry ->

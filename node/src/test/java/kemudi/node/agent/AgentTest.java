@@ -179,6 +179,20 @@ class AgentTest {
     assertThat(streams.requests).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      masters  | /stats/summary    | 200 usage
+      ''       | /metrics/resource | 401 Unauthorized
+      stranger | /metrics/cadvisor | 403 Forbidden (user=stranger, verb=get, resource=nodes, subresource(s)=[metrics])
+      stranger | /stats/summary    | 403 Forbidden (user=stranger, verb=get, resource=nodes, subresource(s)=[stats])
+      """)
+  void usageHasRightsOfItsOwn(String who, String path, String expected) throws IOException {
+    assertThat(ask(who, path, false)).isEqualTo(expected);
+  }
+
   private String ask(String who, String path, boolean upgrade) throws IOException {
     Pod pod =
         node.api.put(
@@ -214,6 +228,7 @@ class AgentTest {
                     new SourceUploads(
                         node.context, new PodFolders(node.context.layout(), new FakeMounts())),
                     new PodStreams(node.pods::report, streams, node.context.vertx()),
+                    exchange -> exchange.send(200, "text/plain", "usage".getBytes(UTF_8)),
                     new Prober(node.pods::report))));
     HttpClientOptions options = HttpCaller.trusting(authority.pem());
     if (who.equals("masters")) {

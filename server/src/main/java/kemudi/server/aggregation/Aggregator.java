@@ -13,6 +13,8 @@ import kemudi.model.api.meta.ObjectMeta;
 import kemudi.model.client.ApiException;
 import kemudi.model.client.Verb;
 import kemudi.model.http.Exchange;
+import kemudi.model.json.JsonObject;
+import kemudi.model.json.MalformedException;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.pki.CertificateAuthority;
 import kemudi.server.api.Kinds;
@@ -85,6 +87,24 @@ public final class Aggregator implements Route, Component {
     new BackendCall(found.get().backend(), exchange, user)
         .run(target.call().filter(call -> call.verb() == Verb.WATCH).isPresent());
     return true;
+  }
+
+  /// Gets an escaped path and query below a group's version, for a controller. Empty if no backend
+  /// has that version.
+  public Optional<JsonObject> get(String group, String version, String target) {
+    Optional<Backend> backend = backends.find(group, version).map(Backends.Checked::backend);
+    if (backend.isEmpty()) {
+      return Optional.empty();
+    }
+    String path = "/" + Survey.pathOf(backend.get().spec()) + "/" + target;
+    try {
+      return Optional.of(Survey.fetch(backend.get(), path));
+    } catch (IOException | MalformedException e) {
+      throw ApiException.unavailable(
+          "the APIService %s.%s did not answer for %s: %s"
+              .formatted(version, group, target, e.getMessage()),
+          e);
+    }
   }
 
   /// The groups that backends serve, with the preferred group and version first.

@@ -96,7 +96,9 @@ final class LocalApiServices implements Component {
   }
 
   private static boolean isListed(KindRules<?> kind) {
-    return !kind.traits().has(Trait.HIDDEN) && !kind.type().equals(APIService.TYPE);
+    return !kind.traits().has(Trait.HIDDEN)
+        && !kind.traits().has(Trait.STAND_IN)
+        && !kind.type().equals(APIService.TYPE);
   }
 
   private static APIService apiService(KindRules<?> kind) {

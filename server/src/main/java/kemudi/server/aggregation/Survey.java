@@ -81,7 +81,7 @@ record Survey(
     }
   }
 
-  private static JsonObject fetch(Backend backend, String path) throws IOException {
+  static JsonObject fetch(Backend backend, String path) throws IOException {
     HttpCaller.Reply reply =
         backend.call(
             HttpMethod.GET,

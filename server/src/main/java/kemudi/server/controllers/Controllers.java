@@ -7,6 +7,8 @@ import kemudi.model.lifecycle.Lifecycle;
 import kemudi.model.net.IpAddress;
 import kemudi.server.context.ServerContext;
 import kemudi.server.controllers.addresses.AddressPublisher;
+import kemudi.server.controllers.autoscaling.AutoscalerController;
+import kemudi.server.controllers.autoscaling.Extensions;
 import kemudi.server.controllers.balancers.LoadBalancerController;
 import kemudi.server.controllers.bootstrap.Bootstrap;
 import kemudi.server.controllers.bootstrap.NamespaceFurnisher;
@@ -47,7 +49,8 @@ public final class Controllers implements Component {
   private final Lifecycle running = new Lifecycle();
 
   /// Takes the addresses of the servers that are alive.
-  public Controllers(ServerContext context, ServedKinds kinds, List<IpAddress> servers) {
+  public Controllers(
+      ServerContext context, ServedKinds kinds, Extensions extensions, List<IpAddress> servers) {
     ObjectGraph graph = new ObjectGraph(context.client(), kinds);
     bootstrap = new Bootstrap(context, kinds.types(), servers);
     SiteMirror sites = new SiteMirror(context.informers());
@@ -68,6 +71,7 @@ public final class Controllers implements Component {
             new CronJobController(context),
             new BuildConfigController(context),
             new BudgetController(context, kinds),
+            new AutoscalerController(context, kinds, extensions),
             new BuiltInClasses(context),
             new FolderProvisioner(context),
             new VolumeBinder(context),

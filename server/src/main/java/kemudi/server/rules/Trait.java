@@ -18,6 +18,8 @@ public enum Trait {
   QUALIFIED_FINALIZERS,
   /// It refuses strategic merge patches and protobuf, and its lists repeat each item's type.
   CUSTOM,
+  /// It has no APIService, so that a user may make one, whose server then takes its place.
+  STAND_IN,
   /// It answers, but OpenAPI leaves it out, and discovery shows it only to some clients.
   HIDDEN
 }

@@ -57,6 +57,11 @@ public final class NodeAgents implements AutoCloseable {
     return call(HttpMethod.GET, nodeName, target, PATIENCE);
   }
 
+  /// The same, giving up on a node that is silent for so long.
+  public InputStream open(String nodeName, String target, Duration patience) throws IOException {
+    return call(HttpMethod.GET, nodeName, target, patience);
+  }
+
   /// Posts to a path, with no body, for an answer that does not take long.
   InputStream post(String nodeName, String target) throws IOException {
     return call(HttpMethod.POST, nodeName, target, Duration.ofSeconds(30));
