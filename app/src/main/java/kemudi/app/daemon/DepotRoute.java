@@ -2,11 +2,15 @@ package kemudi.app.daemon;
 
 import io.vertx.core.Vertx;
 import java.io.IOException;
+import java.net.URI;
+import java.util.Optional;
 import kemudi.model.client.Client;
 import kemudi.model.host.Layout;
 import kemudi.model.http.Exchange;
 import kemudi.model.lifecycle.Timers;
+import kemudi.model.pki.Subject;
 import kemudi.node.registry.depot.LocalDepot;
+import kemudi.node.registry.replicas.Peers;
 import kemudi.node.registry.streams.StreamRepositories;
 import kemudi.server.ControlPlane;
 import kemudi.server.auth.User;
@@ -18,7 +22,21 @@ record DepotRoute(LocalDepot depot) implements Route {
   /// Makes the depot, which is to be started after the server.
   static LocalDepot mount(ControlPlane server, Layout layout, Timers timers, Vertx vertx) {
     Client client = server.client(User.API_SERVER, "registry");
-    LocalDepot depot = new LocalDepot(layout, client, timers);
+    Optional<Peers> peers =
+        server
+            .fellowship()
+            .map(
+                servers ->
+                    new Peers(
+                        vertx,
+                        () ->
+                            servers.others().stream()
+                                .map(other -> URI.create("https://" + other + ":" + server.port()))
+                                .toList(),
+                        () ->
+                            server.authority().client(Subject.of("kemudi-registry", User.MASTERS)),
+                        timers));
+    LocalDepot depot = new LocalDepot(layout, client, timers, peers);
     server.useRepositories(new StreamRepositories(depot, client, vertx));
     server.addRoute(new DepotRoute(depot));
     return depot;

@@ -30,6 +30,8 @@ import kemudi.node.registry.api.DistributionApi;
 import kemudi.node.registry.api.Visit;
 import kemudi.node.registry.oci.RegistryError;
 import kemudi.node.registry.oci.RepositoryName;
+import kemudi.node.registry.replicas.Peers;
+import kemudi.node.registry.replicas.SharedStore;
 import kemudi.node.registry.store.DiskStore;
 import kemudi.node.registry.store.ImageStore;
 import kemudi.node.registry.store.Limits;
@@ -49,7 +51,9 @@ public final class LocalDepot implements Depot, Component {
     GARBAGE
   }
 
-  private final DiskStore store;
+  private final DiskStore disk;
+  private final Optional<SharedStore> shared;
+  private final ImageStore store;
   private final Access access;
   private final Informers informers;
   private final Informer<ConfigMap> settings;
@@ -61,9 +65,17 @@ public final class LocalDepot implements Depot, Component {
 
   /// The client must be allowed to review tokens and access, and to read all workloads.
   public LocalDepot(Layout layout, Client client, Timers timers) {
+    this(layout, client, timers, Optional.empty());
+  }
+
+  /// Takes the other servers, in a cluster that can have any.
+  public LocalDepot(Layout layout, Client client, Timers timers, Optional<Peers> peers) {
     this.informers = new Informers(client);
     this.settings = Settings.informer(informers);
-    this.store = new DiskStore(layout.data().resolve("registry"), Limits.DEFAULT, timers);
+    this.disk = new DiskStore(layout.data().resolve("registry"), Limits.DEFAULT, timers);
+    this.shared =
+        peers.map(others -> new SharedStore(disk, client, others, timers, this::announce));
+    this.store = shared.isPresent() ? shared.get() : disk;
     this.access = new Access(store, client, timers);
     this.housekeeping = new Housekeeping(store, client, this::keepLast);
     this.api = new DistributionApi(store, access, housekeeping, this::changed);
@@ -72,10 +84,11 @@ public final class LocalDepot implements Depot, Component {
 
   @Override
   public void start() {
-    store.open();
+    disk.open();
+    shared.ifPresent(SharedStore::start);
     settings.onEvent(
         (_, _) -> {
-          store.limitSize(Settings.current(settings).get(Setting.REGISTRY_SIZE_LIMIT));
+          disk.limitSize(Settings.current(settings).get(Setting.REGISTRY_SIZE_LIMIT));
           changed();
         });
     informers
@@ -168,9 +181,15 @@ public final class LocalDepot implements Depot, Component {
           exchange, RegistryError.Code.UNAVAILABLE.because("the server is starting: try again"));
     } else if (relayed.isPresent()) {
       serve(exchange, relayed.get());
-    } else {
+    } else if (!serveReplica(exchange, user)) {
       api.serve(exchange, Visit.AT_API, () -> new Caller.User(user));
     }
+  }
+
+  private boolean serveReplica(Exchange exchange, UserInfo user) throws IOException {
+    return shared.isPresent()
+        && user.groups().contains("system:masters")
+        && shared.get().serveReplica(exchange);
   }
 
   @Override
@@ -181,6 +200,7 @@ public final class LocalDepot implements Depot, Component {
   @Override
   public void close() {
     chores.close();
+    shared.ifPresent(SharedStore::close);
     informers.close();
   }
 }

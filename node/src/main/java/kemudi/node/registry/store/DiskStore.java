@@ -8,9 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.SequencedMap;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -307,6 +309,34 @@ public final class DiskStore implements ImageStore {
     }
   }
 
+  /// A repository's manifests, tagged or not.
+  public List<Digest> manifests(RepositoryName name) throws IOException {
+    return folder(name).manifests();
+  }
+
+  public boolean hasManifest(RepositoryName name, Digest digest) throws IOException {
+    return folder(name).manifest(digest).isPresent();
+  }
+
+  /// A repository's tags with their manifests, the one that was pushed last first.
+  public synchronized SequencedMap<Tag, Digest> tagsByAge(RepositoryName name) throws IOException {
+    SequencedMap<Tag, Digest> tags = new LinkedHashMap<>();
+    for (Tag tag : folder(name).tagsByAge()) {
+      folder(name).resolve(tag).ifPresent(digest -> tags.put(tag, digest));
+    }
+    return tags;
+  }
+
+  /// Adds a blob to a repository if this disk has its content, whichever repository brought it. So
+  /// the caller must know that the repository has a right to it.
+  public synchronized boolean adoptBlob(Repository repository, Digest digest) throws IOException {
+    boolean present = Files.exists(contents.file(digest));
+    if (present) {
+      addBlob(repository, digest);
+    }
+    return present;
+  }
+
   private boolean hasBlob(RepositoryName name, Digest digest) {
     return folder(name).hasBlob(digest) && Files.exists(contents.file(digest));
   }
@@ -336,16 +366,20 @@ public final class DiskStore implements ImageStore {
 
   private RepositoryFolder existing(RepositoryName name) throws IOException {
     if (find(name).isEmpty()) {
-      throw Code.NAME_UNKNOWN.because("nothing has been pushed to " + name);
+      throw unknownRepository(name);
     }
     return folder(name);
+  }
+
+  public static RegistryError unknownRepository(RepositoryName name) {
+    return Code.NAME_UNKNOWN.because("nothing has been pushed to " + name);
   }
 
   private static RegistryError unknownBlob(RepositoryName name, Digest digest) {
     return Code.BLOB_UNKNOWN.because(name + " has no blob " + digest);
   }
 
-  private static RegistryError unknownManifest(RepositoryName name, Reference reference) {
+  public static RegistryError unknownManifest(RepositoryName name, Reference reference) {
     return Code.MANIFEST_UNKNOWN.because(
         "manifest unknown: "
             + name
