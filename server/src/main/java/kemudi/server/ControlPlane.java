@@ -39,6 +39,7 @@ import kemudi.server.discovery.DiscoveryRoute;
 import kemudi.server.etcd.Etcd;
 import kemudi.server.http.ApiHandler;
 import kemudi.server.http.HealthRoute;
+import kemudi.server.http.MetricsRoute;
 import kemudi.server.http.OpenApiRoute;
 import kemudi.server.http.ResourceRoute;
 import kemudi.server.http.Route;
@@ -305,6 +306,7 @@ public final class ControlPlane implements Component {
             new DiscoveryRoute(kinds, aggregator::groups, address, context.client()),
             access.openIdRoute(address),
             new OpenApiRoute(new OpenApi(kinds::all, aggregator::openApiDocuments)),
+            new MetricsRoute(traffic, kinds, store, context.timers()),
             new HealthRoute(List.of(new HealthRoute.Check("store", store::barrier))));
     ApiHandler handler =
         new ApiHandler(

@@ -2,7 +2,8 @@ package kemudi.node.usage;
 
 import java.time.Instant;
 import java.util.List;
-import kemudi.node.usage.Exposition.Series;
+import kemudi.model.http.Exposition;
+import kemudi.model.http.Exposition.Series;
 
 /// `/metrics/cadvisor`, with cAdvisor's names and labels. The machine and each pod have series of
 /// their own, which queries tell from those of containers by an empty `container` and `image`.

@@ -1,6 +1,7 @@
 package kemudi.node.usage;
 
 import java.time.Instant;
+import kemudi.model.http.Exposition;
 
 /// The two short pages of metrics.
 final class ResourceMetrics {

@@ -12,6 +12,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
 import kemudi.model.client.ApiException;
 import kemudi.model.http.Exchange;
+import kemudi.model.http.Exposition;
 import kemudi.model.json.JsonWriter;
 import kemudi.model.lifecycle.Timers;
 import kemudi.node.context.NodeContext;

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import kemudi.model.http.Exposition;
 import kemudi.node.usage.CpuHistory.Rate;
 import kemudi.node.usage.GroupUsage.Cpu;
 import kemudi.node.usage.GroupUsage.Io;
