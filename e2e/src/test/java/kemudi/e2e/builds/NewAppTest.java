@@ -40,6 +40,18 @@ class NewAppTest {
             "service/web");
     assertThat(shop.oc("status").output()).contains("bc/web source builds");
 
+    shop.oc("expose", "service/web", "--hostname=new-app.example").output();
+    String door = "http://" + cluster.server().address();
+    eventually(
+        () ->
+            assertThat(
+                    cluster
+                        .outside()
+                        .run(
+                            "curl", "--silent", "--fail", "--header", "Host: new-app.example", door)
+                        .output())
+                .isEqualTo("one"));
+
     shop.oc("delete", "project", project).output();
     eventually(
         () ->

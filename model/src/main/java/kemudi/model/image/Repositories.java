@@ -10,8 +10,8 @@ import kemudi.model.object.ObjectKey;
 /// The registry, as image streams need it. A stream's repository is `NAMESPACE/NAME`, provided that
 /// it belongs to that namespace. Methods block, and fail with an [ApiException] that says why.
 public interface Repositories {
-  /// Has the listener hear of each stream's repository that holds an image when the registry
-  /// starts, and from then on of each that changes. It must not block.
+  /// Has the listener hear of each stream's repository that holds an image, and from then on of
+  /// each that changes. It must not block.
   void onChange(Consumer<ObjectKey> listener);
 
   /// The digest of each tag.

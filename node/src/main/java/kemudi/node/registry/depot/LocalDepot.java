@@ -102,7 +102,7 @@ public final class LocalDepot implements Depot, Component {
     informers.start();
     informers.awaitSynced();
     opened.countDown();
-    chores.add(Chore.ANNOUNCE);
+
     chores.addAfter(Chore.GARBAGE, COLLECT_EVERY);
     chores.serve(1, this::perform);
   }
@@ -111,10 +111,11 @@ public final class LocalDepot implements Depot, Component {
     return Settings.current(settings).get(Setting.REGISTRY_KEEP_LAST);
   }
 
-  /// Has the listener hear of each repository at the start, and of each whose manifests may have
+  /// Has the listener hear of each repository that there is, and of each whose manifests may have
   /// changed. It must not block.
   public void onChange(Consumer<RepositoryName> listener) {
     listeners.add(listener);
+    chores.add(Chore.ANNOUNCE);
   }
 
   /// The images themselves, once the depot has started.
