@@ -128,7 +128,7 @@ record Rollout(Client client, App app, int port, Consumer<String> log) {
     return new Problem(
         "rollout-failed",
         app.key().name() + " did not come up: " + why,
-        "An earlier version keeps serving. See `kubectl -n %s logs -l app=%s --prefix`."
+        "Any earlier version keeps serving. See `kubectl -n %s logs -l app=%s --prefix`."
             .formatted(app.key().namespace(), app.key().name()));
   }
 }

@@ -11,7 +11,7 @@ export HOME=/root TMPDIR=$work/tmp REGISTRY_AUTH_FILE=/etc/containers/auth.json
 # Steps stay in the pod's network and cgroup. With "rootless", runc accepts that it can make no cgroup.
 readonly isolation=(--isolation oci --runtime runc --runtime-flag rootless=true --network host)
 
-report() { printf '%s=%s\n' "$1" "${2:0:600}" >>/dev/termination-log; }
+report() { printf '%s=%s\n' "$1" "${2:0:700}" >>/dev/termination-log; }
 
 fail() {
   local message=${2//[$'\n\r']/ }
@@ -31,7 +31,7 @@ cause() {
 }
 
 need() {
-  type -P "$1" >/dev/null ||
+  [[ -x $(type -P "$1") ]] ||
     fail GenericBuildFailed "Node $NODE has no $1 under /usr. Run \`apt-get install $2\` there, and build again."
 }
 
@@ -102,8 +102,11 @@ push_image() {
     return
   fi
   echo "Pushing image $OUTPUT ..."
-  logged buildah push --digestfile "$work/digest" "$image" "docker://$OUTPUT" ||
+  if ! logged buildah push --digestfile "$work/digest" "$image" "docker://$OUTPUT"; then
+    [[ ! $(cause) =~ Forbidden|[Uu]nauthorized|denied ]] || fail PushImageToRegistryFailed \
+      "The push to $OUTPUT was denied. The build's service account needs the role system:image-pusher there, or output.pushSecret a login: $(cause)"
     fail PushImageToRegistryFailed "Failed to push the image to the registry: $(cause)"
+  fi
   report digest "$(<"$work/digest")"
   echo "Successfully pushed $OUTPUT@$(<"$work/digest")"
   echo "Push successful"
