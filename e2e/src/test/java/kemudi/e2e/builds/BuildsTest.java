@@ -180,7 +180,7 @@ class BuildsTest {
   }
 
   @Test
-  void aBuildOutlivesTheDaemonAndACancelledOneLeavesNoProcess(Testnet testnet) {
+  void aBuildOutlivesTheDaemonEndsWhenCancelledAndNamesAMissingProgram(Testnet testnet) {
     Workshop shop = Workshop.in(Cluster.start(testnet));
     Host node = shop.cluster().server();
     String waiting =
@@ -202,5 +202,12 @@ class BuildsTest {
     assertThat(shop.outcome("cancelled")).startsWith("Cancelled");
     eventually(() -> assertThat(sleeper.apply(602).out()).isEmpty());
     node.crane("digest", "localhost:5000/" + shop.kubectl().namespace() + "/kept").output();
+
+    // The host has mounts of its own, so this hides the program from it alone.
+    node.sh("touch /run/nothing; mount --bind /run/nothing \"$(command -v buildah)\"").output();
+    shop.build("unequipped", DOCKER);
+    assertThat(shop.outcome("unequipped"))
+        .startsWith("Failed")
+        .contains("Node host1", "apt-get install buildah");
   }
 }
