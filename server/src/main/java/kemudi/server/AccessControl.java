@@ -16,6 +16,7 @@ import kemudi.server.admission.serviceaccount.ServiceAccountAdmission;
 import kemudi.server.auth.Authenticator;
 import kemudi.server.auth.Authorizer;
 import kemudi.server.auth.Freshness;
+import kemudi.server.auth.ledger.Records;
 import kemudi.server.auth.node.NodeAuthorizer;
 import kemudi.server.auth.node.NodeRestriction;
 import kemudi.server.auth.rbac.EscalationCheck;
@@ -24,6 +25,7 @@ import kemudi.server.auth.rbac.RoleAggregation;
 import kemudi.server.auth.request.Credentials;
 import kemudi.server.auth.request.Impersonation;
 import kemudi.server.auth.signing.SigningController;
+import kemudi.server.auth.token.Keyring;
 import kemudi.server.auth.token.OpenIdRoute;
 import kemudi.server.auth.token.SigningKey;
 import kemudi.server.auth.token.TokenSecrets;
@@ -31,6 +33,7 @@ import kemudi.server.auth.token.Tokens;
 import kemudi.server.context.ServerContext;
 import kemudi.server.http.Route;
 import kemudi.server.join.CurrentMembers;
+import kemudi.server.keys.RotatingKey;
 import kemudi.server.kinds.authentication.SelfSubjectReviewRules;
 import kemudi.server.kinds.authentication.ServiceAccountRules;
 import kemudi.server.kinds.authentication.TokenReviewRules;
@@ -46,21 +49,26 @@ import kemudi.server.store.Store;
 /// Wires the parts that know who is calling and what they may do.
 final class AccessControl {
   private final ServerContext context;
-  private final SigningKey key;
+  private final Keyring keys;
   private final Tokens tokens;
   private final Rbac rbac;
   private final NodeAuthorizer nodes;
   private final Freshness freshness;
 
   /// Opens the key that signs tokens in the data folder, or makes one there.
-  AccessControl(ServerContext context, Store store) {
+  AccessControl(ServerContext context, Store store, Records records) {
     this.freshness =
         mirror -> mirror.awaitRevision(store.lastChange(mirror.type().groupResource()));
     this.context = context;
-    this.key = SigningKey.open(context.config().layout().data().resolve("pki/tokens.pem"));
-    this.tokens = new Tokens(key, context.client(), context.informers(), context.timers());
+    SigningKey first = SigningKey.open(context.config().layout().data().resolve("pki/tokens.pem"));
+    this.keys = new Keyring(first, records, context.authority(), context.timers());
+    this.tokens = new Tokens(keys, context.client(), context.informers(), context.timers());
     this.rbac = new Rbac(context.informers(), freshness);
     this.nodes = new NodeAuthorizer(context.client(), context.informers(), freshness);
+  }
+
+  RotatingKey tokenKey() {
+    return keys;
   }
 
   Freshness freshness() {
@@ -100,13 +108,14 @@ final class AccessControl {
     return List.of(
         new ServiceAccountAdmission(context.client(), context.random()),
         new NodeRestriction(context.client()),
+        Records.GUARD,
         new EscalationCheck(rbac),
         new SignerPermissions(authorizer()));
   }
 
   /// Takes the host and port at which other machines reach the API.
   Route openIdRoute(Supplier<String> serverAddress) {
-    return new OpenIdRoute(key, serverAddress);
+    return new OpenIdRoute(keys, serverAddress);
   }
 
   List<Component> controllers(ServerContext acting) {

@@ -29,6 +29,7 @@ import kemudi.server.api.Api;
 import kemudi.server.api.Guards;
 import kemudi.server.api.Kinds;
 import kemudi.server.auth.User;
+import kemudi.server.auth.ledger.Records;
 import kemudi.server.auth.rbac.DefaultRoles;
 import kemudi.server.context.ServerConfig;
 import kemudi.server.context.ServerContext;
@@ -48,6 +49,7 @@ import kemudi.server.join.JoinDoor;
 import kemudi.server.join.JoinTokens;
 import kemudi.server.join.ServerEnrolment;
 import kemudi.server.join.Workers;
+import kemudi.server.keys.RotatingKey;
 import kemudi.server.kinds.BuiltInKinds;
 import kemudi.server.kinds.apiextensions.DefinitionRules;
 import kemudi.server.kinds.apiregistration.ApiServiceRules;
@@ -108,7 +110,8 @@ public final class ControlPlane implements Component {
         CertificateAuthority.open(data.resolve("pki/ca.pem"), "kemudi-ca", timers);
     context =
         new ServerContext(config, authority, client, new Informers(client), timers, random, vertx);
-    access = new AccessControl(context, store);
+    Client unguarded = new Api(store, kinds, timers, random).client(User.API_SERVER, "kemudi");
+    access = new AccessControl(context, store, new Records(store, unguarded));
     address = config.address();
     workers = new Workers(context);
     webhooks = parts.own(new WebhookCaller(context));
@@ -118,11 +121,7 @@ public final class ControlPlane implements Component {
     fellowship =
         etcd == null
             ? null
-            : new Fellowship(
-                config.etcd().orElseThrow().name(),
-                etcd,
-                context,
-                new Api(store, kinds, timers, random).client(User.API_SERVER, "kemudi"));
+            : new Fellowship(config.etcd().orElseThrow().name(), etcd, context, unguarded);
   }
 
   /// Before the start: has the API's port also answer by a route from outside this module.
@@ -164,6 +163,11 @@ public final class ControlPlane implements Component {
 
   public CertificateAuthority authority() {
     return context.authority();
+  }
+
+  /// Once started: the keys that can be rotated.
+  public List<RotatingKey> keys() {
+    return List.of(access.tokenKey());
   }
 
   /// The API's port, once started.

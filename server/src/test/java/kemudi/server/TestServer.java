@@ -114,6 +114,10 @@ public final class TestServer implements AutoCloseable {
     return plane.context();
   }
 
+  public ControlPlane plane() {
+    return plane;
+  }
+
   public Kinds kinds() {
     return plane.kinds();
   }

@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Console;
 import java.io.PrintWriter;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import kemudi.model.json.JsonObject;
 import kemudi.model.lifecycle.Problem;
 
 /// Where a command prints, and whom it can ask.
@@ -55,6 +58,20 @@ public record Terminal(
         .apply(question + " [y/N] ")
         .filter(reply -> reply.strip().matches("(?i)y|yes"))
         .isPresent();
+  }
+
+  /// Prints these fields of each object, under their names. An empty one shows as a dash.
+  void table(List<String> fields, List<JsonObject> objects) {
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(fields.stream().map(field -> field.toUpperCase(Locale.ROOT)).toList());
+    for (JsonObject object : objects) {
+      rows.add(
+          fields.stream()
+              .map(object::string)
+              .map(text -> text.isEmpty() ? "-" : text.replaceAll("\\p{Cc}", "?"))
+              .toList());
+    }
+    table(rows);
   }
 
   /// Prints rows with their columns lined up.

@@ -15,6 +15,9 @@ public enum Question {
   TOKEN,
   /// The same, for joining as a server.
   SERVER_TOKEN,
+  /// The versions of the `keys`, after the `action` that the argument, a JSON object, asks for:
+  /// `list`, or `rotate` or `retire` with a `name` and perhaps `force`.
+  KEYS,
   /// Takes this server out of its cluster, unless it is the last.
   LEAVE,
   /// Each setting's value under its name.

@@ -16,6 +16,7 @@ import kemudi.model.host.SafeFiles;
 import kemudi.model.http.EventLoops;
 import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonObject;
+import kemudi.model.json.JsonReader;
 import kemudi.model.lifecycle.Lifecycle;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.lifecycle.SystemTimers;
@@ -264,6 +265,7 @@ public final class ServerParts implements Parts {
       case SERVER_TOKEN ->
           JsonObject.of(
               "token", server.serverToken(hostsForJoining(), Duration.parse(argument)).text());
+      case KEYS -> new KeysDesk(server.keys()).answer(JsonReader.readObject(argument));
       case LEAVE -> {
         server.fellowship().ifPresent(Fellowship::leave);
         yield JsonObject.EMPTY;

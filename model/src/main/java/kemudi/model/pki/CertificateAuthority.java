@@ -1,5 +1,7 @@
 package kemudi.model.pki;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
@@ -10,6 +12,7 @@ import java.security.PrivateKey;
 import java.security.PublicKey;
 import java.security.SecureRandom;
 import java.security.cert.X509Certificate;
+import java.security.interfaces.ECPrivateKey;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -17,6 +20,8 @@ import java.util.Collection;
 import java.util.Date;
 import java.util.List;
 import java.util.Locale;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
 import kemudi.model.host.SafeFiles;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.net.IpAddress;
@@ -89,6 +94,22 @@ public final class CertificateAuthority {
 
   public X509Certificate certificate() {
     return certificate;
+  }
+
+  /// When one of our certificates was made, which is later than it became valid.
+  public static Instant issueTime(X509Certificate certificate) {
+    return certificate.getNotBefore().toInstant().plus(SKEW);
+  }
+
+  /// 256 bits for one purpose, the same for all who have this authority's key and for nobody else.
+  public byte[] secretFor(String purpose) {
+    try {
+      Mac mac = Mac.getInstance("HmacSHA256");
+      mac.init(new SecretKeySpec(((ECPrivateKey) key).getS().toByteArray(), mac.getAlgorithm()));
+      return mac.doFinal(purpose.getBytes(UTF_8));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("cannot derive a secret", e);
+    }
   }
 
   /// A new key and a certificate with which to call servers.

@@ -14,7 +14,7 @@ import kemudi.server.http.Target;
 /// Serves what another system fetches in order to verify this cluster's tokens by itself.
 ///
 /// @param serverAddress the host and port at which other machines reach the API
-public record OpenIdRoute(SigningKey key, Supplier<String> serverAddress) implements Route {
+public record OpenIdRoute(Keyring keys, Supplier<String> serverAddress) implements Route {
   private static final String KEYS = "/openid/v1/jwks";
 
   @Override
@@ -22,10 +22,7 @@ public record OpenIdRoute(SigningKey key, Supplier<String> serverAddress) implem
     switch (target.path()) {
       case "/.well-known/openid-configuration" -> send(exchange, Replies.JSON, configuration());
       case KEYS ->
-          send(
-              exchange,
-              "application/jwk-set+json",
-              JsonObject.of("keys", JsonArray.of(key.webKey())));
+          send(exchange, "application/jwk-set+json", JsonObject.of("keys", keys.webKeys()));
       default -> {
         return false;
       }

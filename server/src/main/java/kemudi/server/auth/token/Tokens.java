@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import kemudi.model.api.core.Node;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.Secret;
@@ -38,7 +39,7 @@ public final class Tokens {
 
   private static final int REMEMBERED_TOKENS = 1024;
 
-  private final SigningKey key;
+  private final Keyring keys;
   private final Client client;
   private final InstantSource clock;
   private final Informer<ServiceAccount> accounts;
@@ -55,14 +56,10 @@ public final class Tokens {
     }
   }
 
-  private record Signed(Claims claims, User user) {
-    Signed(Claims claims) {
-      this(claims, claims.user());
-    }
-  }
+  private record Signed(Claims claims, User user, VerifyingKey key) {}
 
-  public Tokens(SigningKey key, Client client, Informers informers, InstantSource clock) {
-    this.key = key;
+  public Tokens(Keyring keys, Client client, Informers informers, InstantSource clock) {
+    this.keys = keys;
     this.client = client;
     this.clock = clock;
     this.accounts = informers.of(ServiceAccount.TYPE);
@@ -77,12 +74,12 @@ public final class Tokens {
     for (Resource<?> object : bound) {
       claims = claims.naming(object);
     }
-    return key.sign(claims.json());
+    return keys.signer().sign(claims.json());
   }
 
   /// A token that never expires, and is good while this Secret holds it.
   String issueInto(Secret secret, ServiceAccount account) {
-    return key.sign(Claims.stored(account, secret).json());
+    return keys.signer().sign(Claims.stored(account, secret).json());
   }
 
   /// Throws [Refused] unless the token is good now, for one of these audiences.
@@ -99,7 +96,10 @@ public final class Tokens {
               + audiences);
     }
     if (claims.isStored()) {
+      // Its key may be retired: whoever has that still cannot put a token into the Secret.
       requireStored(token, claims.storedIn());
+    } else if (keys.isRetired(known.key())) {
+      throw new Refused("the key that signed the token has been retired");
     } else {
       requireTimely(claims);
       requireBoundObject(claims);
@@ -109,8 +109,10 @@ public final class Tokens {
   }
 
   private Signed read(String token) {
-    return new Signed(
-        new Claims(key.verify(token).orElseThrow(() -> new Refused("invalid bearer token"))));
+    Supplier<Refused> invalid = () -> new Refused("invalid bearer token");
+    VerifyingKey key = keys.namedBy(token).orElseThrow(invalid);
+    Claims claims = new Claims(key.verify(token).orElseThrow(invalid));
+    return new Signed(claims, claims.user(), key);
   }
 
   private void requireTimely(Claims claims) {
