@@ -1,8 +1,13 @@
 package kemudi.app.doctor.sight;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,11 +23,13 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import kemudi.app.doctor.report.Trail;
 import kemudi.app.doctor.report.Verdict;
+import kemudi.model.api.core.Event;
 import kemudi.model.api.core.Pod;
 import kemudi.model.client.ApiException;
 import kemudi.model.client.Call;
 import kemudi.model.client.Client;
 import kemudi.model.client.Query;
+import kemudi.model.client.RemoteClient;
 import kemudi.model.client.Verb;
 import kemudi.model.lifecycle.Stopped;
 import kemudi.model.object.ObjectKey;
@@ -62,6 +69,59 @@ public final class Sight implements AutoCloseable {
         new Listed(type.groupResource(), namespace),
         () -> client.list(type, Query.in(namespace)).items(),
         TRAVEL);
+  }
+
+  public <T extends Resource<T>> List<T> list(ResourceType<T> type, Query query) {
+    return once(List.of(type, query), () -> client.list(type, query).items(), TRAVEL);
+  }
+
+  /// The names in one namespace, without fetching what the objects hold.
+  public List<String> names(ResourceType<?> type, String namespace) {
+    return list(type, Query.in(namespace).withMetadataOnly()).stream().map(Resource::name).toList();
+  }
+
+  /// The latest first.
+  public List<Event> eventsOf(Resource<?> object) {
+    return list(
+            Event.TYPE, Query.in(object.namespace()).withField("involvedObject.uid", object.uid()))
+        .stream()
+        .sorted(
+            Comparator.comparing((Event event) -> event.lastTimestampOr(Instant.EPOCH))
+                .thenComparing(Event::name)
+                .reversed())
+        .toList();
+  }
+
+  /// The last lines of a container's log, or of that of its run before.
+  public List<String> log(Pod pod, String container, boolean previous, int lines) {
+    if (!(client instanceof RemoteClient remote)) {
+      throw new Unseen("logs are read only over the API's port", true, null);
+    }
+    Call call =
+        Call.of(Verb.GET, Pod.TYPE, pod.key())
+            .withSubresource("log")
+            .withParameter("container", container)
+            .withParameter("previous", Boolean.toString(previous))
+            .withParameter("tailLines", Integer.toString(lines))
+            .withParameter("limitBytes", "65536");
+    return once(call, () -> lines(remote, call), TRAVEL);
+  }
+
+  private static List<String> lines(RemoteClient remote, Call call) {
+    try (InputStream log = remote.open(call, TRAVEL)) {
+      return new String(log.readAllBytes(), UTF_8).lines().filter(line -> !line.isBlank()).toList();
+    } catch (IOException e) {
+      throw new Unseen("the log broke off: " + e.getMessage(), false, e);
+    }
+  }
+
+  /// For evidence that a finding can do without.
+  public static <T> Optional<T> ifSeen(Supplier<T> look) {
+    try {
+      return Optional.of(look.get());
+    } catch (Unseen _) {
+      return Optional.empty();
+    }
   }
 
   public <A> A ask(Pod pod, Probe<A> probe) {
