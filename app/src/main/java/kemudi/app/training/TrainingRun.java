@@ -54,8 +54,9 @@ public final class TrainingRun {
 
   static void run(Layout layout) throws IOException {
     PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
+    // No `up` here may get past its options: this runs on the builder's own machine, often as root.
     for (String command :
-        List.of("--help", "version", "status -o json", "up --yes --store etcd", "up --nothing")) {
+        List.of("--help", "version", "status -o json", "up --help", "up --nothing")) {
       Kemudi.run(
           layout, new Terminal(nowhere, nowhere, _ -> Optional.empty()), command.split(" ", -1));
     }
