@@ -60,6 +60,8 @@ import kemudi.server.metrics.Summaries;
 import kemudi.server.openapi.OpenApi;
 import kemudi.server.scheduler.Scheduler;
 import kemudi.server.store.EtcdStore;
+import kemudi.server.store.Rotatable;
+import kemudi.server.store.Sealer;
 import kemudi.server.store.SqliteStore;
 import kemudi.server.store.Store;
 import kemudi.server.streams.NodeAgents;
@@ -77,6 +79,7 @@ public final class ControlPlane implements Component {
   private final Lifecycle parts = new Lifecycle();
   private final Kinds kinds = new Kinds();
   private final Store store;
+  private final Supplier<Rotatable> secretKeys;
   private final Api api;
   private final ServerContext context;
   private final AccessControl access;
@@ -100,10 +103,17 @@ public final class ControlPlane implements Component {
     Path data = config.layout().data();
     RandomGenerator random = new Random(new SecureRandom().nextLong());
     etcd = config.etcd().map(member -> new Etcd(config, member, timers, vertx)).orElse(null);
-    store =
-        etcd == null
-            ? new SqliteStore(data.resolve("store/objects.db"))
-            : new EtcdStore(etcd.client());
+    Path keys = data.resolve(Sealer.FILE);
+    if (etcd == null) {
+      SqliteStore own = new SqliteStore(data.resolve("store/objects.db"), new Sealer(keys, timers));
+      store = own;
+      secretKeys = own::secretKeys;
+    } else {
+      byte[] first = etcd.secretFor("the first key for Secrets");
+      EtcdStore shared = new EtcdStore(etcd.client(), new Sealer(keys, timers, () -> first));
+      store = shared;
+      secretKeys = shared::secretKeys;
+    }
     api = new Api(store, kinds, timers, random);
     Client client = api.client(User.API_SERVER, "kube-apiserver");
     CertificateAuthority authority =
@@ -167,7 +177,7 @@ public final class ControlPlane implements Component {
 
   /// Once started: the keys that can be rotated.
   public List<RotatingKey> keys() {
-    return List.of(access.tokenKey());
+    return List.of(access.tokenKey(), new SecretsKey(secretKeys.get(), fellowship()));
   }
 
   /// The API's port, once started.

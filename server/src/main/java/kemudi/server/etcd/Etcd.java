@@ -84,6 +84,11 @@ public final class Etcd implements Component {
     return client;
   }
 
+  /// 256 bits that all servers have alike, and nobody else.
+  public byte[] secretFor(String purpose) {
+    return authority.secretFor(purpose);
+  }
+
   public Members members() {
     return new Members(client, config);
   }

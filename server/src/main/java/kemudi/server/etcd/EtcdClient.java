@@ -2,6 +2,7 @@ package kemudi.server.etcd;
 
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
+import com.google.protobuf.UnknownFieldSet;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.SocketAddress;
 import java.time.Duration;
@@ -23,6 +24,9 @@ public final class EtcdClient implements AutoCloseable {
 
   /// Of objects at their largest, a page of this many still fits in a small heap.
   private static final int PAGE = 100;
+
+  /// Of a compaction: that it answers only when it is done.
+  private static final int PHYSICAL_FIELD = 2;
 
   private final Vertx vertx;
   private final SocketAddress address;
@@ -47,6 +51,10 @@ public final class EtcdClient implements AutoCloseable {
     return call("KV", "Range", nothing, Wire.RangeReply.parser(), patience)
         .getHeader()
         .getRevision();
+  }
+
+  public long revision() {
+    return revision(PATIENCE);
   }
 
   /// A key's value on this member, which may be behind.
@@ -100,11 +108,27 @@ public final class EtcdClient implements AutoCloseable {
     tell("KV", "Compact", Wire.Compaction.newBuilder().setRevision(revision).build());
   }
 
+  /// Compacts, unless that is done already, and returns once this member has freed the pages.
+  public void erase(long revision) {
+    UnknownFieldSet physical =
+        UnknownFieldSet.newBuilder().mergeVarintField(PHYSICAL_FIELD, 1).build();
+    Wire.Compaction request =
+        Wire.Compaction.newBuilder().setRevision(revision).setUnknownFields(physical).build();
+    try {
+      call("KV", "Compact", request, Wire.Nothing.parser(), LONG_PATIENCE);
+    } catch (EtcdFailure e) {
+      if (!String.valueOf(e.getMessage()).contains("has been compacted")) {
+        throw e;
+      }
+    }
+  }
+
   Wire.Status status() {
     return call("Maintenance", "Status", Wire.Nothing.getDefaultInstance(), Wire.Status.parser());
   }
 
-  void defragment() {
+  /// Rewrites this member's file, without what has been freed in it.
+  public void defragment() {
     call(
         "Maintenance",
         "Defragment",

@@ -16,6 +16,7 @@ import kemudi.server.context.ServerContext;
 import kemudi.server.etcd.Etcd;
 import kemudi.server.etcd.EtcdFailure;
 import kemudi.server.etcd.Members;
+import kemudi.server.store.Sealer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,7 +29,12 @@ public final class ServerEnrolment {
 
   /// What all servers must have alike, in the data folder.
   private static final List<String> SHARED_KEYS =
-      List.of("pki/ca.pem", "pki/tokens.pem", "pki/front-proxy-ca.pem", Etcd.AUTHORITY_FILE);
+      List.of(
+          "pki/ca.pem",
+          "pki/tokens.pem",
+          "pki/front-proxy-ca.pem",
+          Etcd.AUTHORITY_FILE,
+          Sealer.FILE);
 
   private final Path data;
   private final Enrolment nodes;

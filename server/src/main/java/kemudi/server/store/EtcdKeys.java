@@ -7,9 +7,13 @@ import org.jspecify.annotations.Nullable;
 /// How objects and claims lie in etcd. A claim's value is the key of its holder.
 final class EtcdKeys {
   /// Raise this, with a migration, whenever an older release could misread what is stored.
-  static final int FORMAT = 1;
+  static final int FORMAT = 2;
 
   static final String FORMAT_KEY = "format";
+
+  /// Where the keys that encrypt Secrets are announced: see [EtcdSealing].
+  static final String HANDOVER_KEY = "keys";
+
   static final String OBJECTS = "objects/";
   static final String CLAIMS = "claims/";
 
@@ -40,6 +44,24 @@ final class EtcdKeys {
     }
     commit.released().forEach(claim -> transaction.addSuccess(delete(CLAIMS + claim)));
     return transaction.build();
+  }
+
+  /// Sets a key that is at a revision of etcd's.
+  static Wire.Txn replacing(String key, long revision, byte[] value) {
+    return Wire.Txn.newBuilder()
+        .addCompare(isAt(key, revision))
+        .addSuccess(put(key, ByteString.copyFrom(value)))
+        .build();
+  }
+
+  /// Has older releases refuse the store from now on.
+  static Wire.Txn raisingFormat() {
+    return Wire.Txn.newBuilder().addSuccess(marking().getSuccess(0)).build();
+  }
+
+  /// The same transaction, if the keys were last announced at a revision.
+  static Wire.Txn underKeys(Wire.Txn transaction, long announced) {
+    return transaction.toBuilder().addCompare(isAt(HANDOVER_KEY, announced)).build();
   }
 
   /// To etcd as to us, a key that does not exist is at revision 0.

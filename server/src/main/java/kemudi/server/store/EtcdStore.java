@@ -43,18 +43,23 @@ public final class EtcdStore extends MemoryStore {
   private final long compactEvery;
   private final SharedCall latest;
   private final Threads threads = new Threads("etcd store");
+  private final EtcdSealing sealing;
   private volatile boolean open;
+
+  /// Why the follower cannot go on, such as a key that this server lacks.
+  private volatile @Nullable Problem stuck;
 
   /// The follower's own: how much memory has forgotten since it last had etcd compacted.
   private long forgottenBytes;
 
   /// Takes a client whose member is in touch with a majority by the time of the start.
-  public EtcdStore(EtcdClient etcd) {
-    this(etcd, HISTORY_BYTES);
+  public EtcdStore(EtcdClient etcd, Sealer sealer) {
+    this(etcd, sealer, HISTORY_BYTES);
   }
 
-  EtcdStore(EtcdClient etcd, long historyBytes) {
-    super(historyBytes);
+  EtcdStore(EtcdClient etcd, Sealer sealer, long historyBytes) {
+    super(sealer, historyBytes);
+    this.sealing = new EtcdSealing(etcd, sealer, this::barrier);
     this.etcd = etcd;
     this.compactEvery = historyBytes / 4;
     this.latest = new SharedCall(() -> etcd.revision(ONE_ASKING));
@@ -63,20 +68,28 @@ public final class EtcdStore extends MemoryStore {
   @Override
   public void start() {
     try {
-      long now = etcd.commit(EtcdKeys.marking()).getHeader().getRevision();
+      Wire.TxnReply marked = etcd.commit(EtcdKeys.marking());
+      long now = marked.getHeader().getRevision();
       requireKnownFormat();
       memory.restart(1, List.of()); // where etcd begins
       threads.start(this::follow);
       reach(now, PATIENCE_AT_START);
       open = true;
+      sealing.settle(marked.getSucceeded());
     } catch (EtcdFailure e) {
       throw noMajority(e);
     }
   }
 
+  public Rotatable secretKeys() {
+    return sealing;
+  }
+
   private void requireKnownFormat() {
     String format = etcd.peek(EtcdKeys.FORMAT_KEY).orElse("");
-    if (!format.equals(Integer.toString(EtcdKeys.FORMAT))) {
+    if (format.equals("1")) { // the same, with Secrets in plain text
+      etcd.commit(EtcdKeys.raisingFormat());
+    } else if (!format.equals(Integer.toString(EtcdKeys.FORMAT))) {
       throw new Problem(
           "store-too-new",
           "The objects in etcd have format "
@@ -125,9 +138,13 @@ public final class EtcdStore extends MemoryStore {
       }
     }
     byte[] value = commit.object() == null ? null : Entry.encode(commit.object());
+    boolean sealed = commit.key().startsWith(Sealer.SEALED);
+    long announced = sealing.announced(); // first: the sealer is never behind it
+    byte[] stored = value == null ? null : sealer.seal(commit.key(), value);
+    Wire.Txn transaction = EtcdKeys.transaction(commit, stored);
     Wire.TxnReply reply;
     try {
-      reply = etcd.commit(EtcdKeys.transaction(commit, value));
+      reply = etcd.commit(sealed ? EtcdKeys.underKeys(transaction, announced) : transaction);
     } catch (EtcdFailure e) {
       throw e.isFull()
           ? new Problem(
@@ -144,7 +161,7 @@ public final class EtcdStore extends MemoryStore {
     long revision = reply.getHeader().getRevision();
     reach(revision, PATIENCE);
     if (!reply.getSucceeded()) {
-      return Optional.empty();
+      return sealed && announced != sealing.announced() ? commit(commit) : Optional.empty();
     }
     Entry after = get(commit.key()); // so that the writer and the watchers share one tree
     if (revisionOf(after) != revision) {
@@ -159,11 +176,18 @@ public final class EtcdStore extends MemoryStore {
 
   private void reach(long revision, Duration patience) {
     try {
-      if (!memory.await(revision, patience)) {
-        throw new Problem(
-            "store-behind",
-            "This server has not caught up with etcd",
-            "Try again, or ask another server.");
+      long deadline = System.nanoTime() + patience.toNanos();
+      while (!memory.await(revision, PAUSE)) {
+        Problem cause = stuck;
+        if (cause != null) {
+          throw cause;
+        }
+        if (System.nanoTime() - deadline > 0) {
+          throw new Problem(
+              "store-behind",
+              "This server has not caught up with etcd",
+              "Try again, or ask another server.");
+        }
       }
     } catch (InterruptedException e) {
       throw new Stopped(e);
@@ -188,6 +212,12 @@ public final class EtcdStore extends MemoryStore {
         }
       } catch (EtcdFailure e) {
         LOG.debug("etcd cannot be read now", e);
+      } catch (Problem e) {
+        if (stuck == null) {
+          LOG.error(e.getMessage());
+        }
+        stuck = e;
+        Thread.sleep(PATIENCE);
       }
       Thread.sleep(PAUSE);
     }
@@ -227,6 +257,7 @@ public final class EtcdStore extends MemoryStore {
   }
 
   private void apply(long revision, List<Wire.Event> events) {
+    events.forEach(event -> sealing.notice(event.getKv()));
     for (Wire.Event event : events) { // first, so that whoever sees the revision sees its claims
       nameUnder(EtcdKeys.CLAIMS, event.getKv())
           .ifPresent(event.getDeleted() ? claims::remove : claims::add);
@@ -242,6 +273,7 @@ public final class EtcdStore extends MemoryStore {
                       this::forget));
     }
     memory.advance(revision);
+    stuck = null;
   }
 
   private void load(long revision) {
@@ -249,7 +281,8 @@ public final class EtcdStore extends MemoryStore {
     Set<String> held = new HashSet<>();
     etcd.readAll(
         revision,
-        pair -> {
+        pair -> { // in the order of the keys, in which the handover comes before the objects
+          sealing.notice(pair);
           nameUnder(EtcdKeys.OBJECTS, pair).ifPresent(key -> entries.add(entry(key, pair)));
           nameUnder(EtcdKeys.CLAIMS, pair).ifPresent(held::add);
         });
@@ -264,8 +297,8 @@ public final class EtcdStore extends MemoryStore {
         .map(key -> key.substring(prefix.length()));
   }
 
-  private static Entry entry(String key, Wire.KeyValue pair) {
-    return new Entry(key, pair.getModRevision(), pair.getValue().toByteArray());
+  private Entry entry(String key, Wire.KeyValue pair) {
+    return new Entry(key, pair.getModRevision(), sealing.open(key, pair.getValue().toByteArray()));
   }
 
   private void forget(Change change) {

@@ -12,10 +12,12 @@ abstract class MemoryStore implements Store {
   /// The memory that past revisions may fill, for watches and paged lists to continue from.
   static final long HISTORY_BYTES = 16 << 20;
 
+  final Sealer sealer;
   final Revisions memory;
   final Set<String> claims = ConcurrentHashMap.newKeySet();
 
-  MemoryStore(long historyBytes) {
+  MemoryStore(Sealer sealer, long historyBytes) {
+    this.sealer = sealer;
     this.memory = new Revisions(historyBytes);
   }
 

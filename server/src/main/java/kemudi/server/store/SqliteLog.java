@@ -1,14 +1,18 @@
 package kemudi.server.store;
 
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import kemudi.model.lifecycle.Problem;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +23,7 @@ import org.sqlite.SQLiteErrorCode;
 /// one thread at a time.
 final class SqliteLog implements AutoCloseable {
   /// Raise this, with a migration, whenever an older release could misread what is stored.
-  static final int FORMAT = 1;
+  static final int FORMAT = 2;
 
   /// "KMDI", in the file's header, so that another program's database is never taken for ours.
   private static final int APPLICATION_ID = 0x4b4d4449;
@@ -33,6 +37,9 @@ final class SqliteLog implements AutoCloseable {
           "INSERT INTO state VALUES (1)", // to clients, revision 0 means "any"
           "PRAGMA application_id = " + APPLICATION_ID,
           "PRAGMA user_version = " + FORMAT);
+
+  /// The table exists for as long as freed pages may hold what must not be read.
+  private static final String OWE_SCRUB = "CREATE TABLE IF NOT EXISTS unscrubbed (unused)";
 
   /// Free pages that are kept for reuse; any more go back to the file system.
   private static final int SPARE_PAGES = 512;
@@ -171,12 +178,57 @@ final class SqliteLog implements AutoCloseable {
   }
 
   void append(long revision, Commit commit, byte @Nullable [] value) throws SQLException {
-    update("INSERT INTO log VALUES (?, ?, ?)", revision, commit.key(), value);
+    insert(revision, commit.key(), value);
     for (String claim : commit.released()) {
       update("DELETE FROM claims WHERE name = ?", claim);
     }
     for (String claim : commit.taken()) {
       update("INSERT INTO claims VALUES (?, ?)", claim, commit.key());
+    }
+  }
+
+  private void insert(long revision, String key, byte @Nullable [] value) throws SQLException {
+    update("INSERT INTO log VALUES (?, ?, ?)", revision, key, value);
+  }
+
+  /// Has older releases refuse the file from now on.
+  void markFormat() throws SQLException {
+    if (number("PRAGMA user_version") < FORMAT) {
+      transaction(
+          () -> {
+            execute("PRAGMA user_version = " + FORMAT);
+            execute(OWE_SCRUB); // format 1 left deleted Secrets in freed pages
+          });
+    }
+  }
+
+  /// Gives some rows other bytes, all or none. The old ones stay in freed pages until [#scrub].
+  void rewrite(BiPredicate<String, byte[]> which, BiFunction<String, byte[], byte[]> how)
+      throws SQLException {
+    record Row(long revision, String key, ByteBuffer value) {}
+    List<Row> rows = new ArrayList<>();
+    read(
+        (revision, key, value) -> {
+          if (value != null && which.test(key, value)) {
+            rows.add(new Row(revision, key, ByteBuffer.wrap(how.apply(key, value))));
+          }
+        });
+    transaction(
+        () -> {
+          execute(OWE_SCRUB);
+          for (Row row : rows) {
+            update("DELETE FROM log WHERE revision = ?", row.revision());
+            insert(row.revision(), row.key(), row.value().array());
+          }
+        });
+  }
+
+  /// After a [#rewrite], even one before a crash: leaves in the files only what the rows hold now.
+  void scrub() throws SQLException {
+    if (number("SELECT count(*) FROM sqlite_schema WHERE name = 'unscrubbed'") > 0) {
+      execute("VACUUM");
+      execute("PRAGMA wal_checkpoint(TRUNCATE)");
+      execute("DROP TABLE unscrubbed");
     }
   }
 

@@ -16,6 +16,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiPredicate;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.lifecycle.Stopped;
@@ -51,19 +52,20 @@ public final class SqliteStore extends MemoryStore {
 
   private volatile boolean open;
   private @Nullable Thread writer;
+  private volatile @Nullable SqliteSealing sealing;
 
   // The writer's own: rows that memory has forgotten, and that a later transaction deletes.
   private final List<Long> obsolete = new ArrayList<>();
   private long obsoleteBytes;
   private long forgotten;
 
-  public SqliteStore(Path file) {
-    this(file, HISTORY_BYTES);
+  public SqliteStore(Path file, Sealer sealer) {
+    this(file, sealer, HISTORY_BYTES);
   }
 
   /// Takes the memory that past revisions may fill, for watches and paged lists to continue from.
-  public SqliteStore(Path file, long historyBytes) {
-    super(historyBytes);
+  public SqliteStore(Path file, Sealer sealer, long historyBytes) {
+    super(sealer, historyBytes);
     this.file = file.toAbsolutePath();
     this.historyBytes = historyBytes;
   }
@@ -93,6 +95,9 @@ public final class SqliteStore extends MemoryStore {
     } catch (SQLException e) {
       closeQuietly(log);
       throw SqliteLog.explain(file, e);
+    } catch (Problem e) {
+      closeQuietly(log);
+      throw e;
     }
   }
 
@@ -101,15 +106,26 @@ public final class SqliteStore extends MemoryStore {
     memory.restart(compacted, List.of());
     forgotten = compacted;
     log.readClaims(claims::add);
+    AtomicBoolean sawStale = new AtomicBoolean();
     log.read(
         (revision, key, value) -> {
-          Entry entry = value == null ? null : new Entry(key, revision, value);
+          Entry entry = value == null ? null : new Entry(key, revision, sealer.open(key, value));
+          if (value != null && sealer.isStale(key, value)) {
+            sawStale.set(true);
+          }
           if (revision > compacted) {
             memory.append(revision, key, entry, this::forget);
           } else if (entry != null) {
             memory.restore(entry);
           }
         });
+    sealing = new SqliteSealing(file, log, sealer);
+    sealing.settle(sawStale.get());
+  }
+
+  /// Once started.
+  public Rotatable secretKeys() {
+    return requireNonNull(sealing);
   }
 
   /// Memory is never behind, since this process makes every commit.
@@ -140,7 +156,9 @@ public final class SqliteStore extends MemoryStore {
         group.add(queue.take());
         queue.drainTo(group, LARGEST_GROUP - 1);
         try {
-          store(group, log);
+          synchronized (log) {
+            store(group, log);
+          }
         } catch (SQLException e) {
           Problem problem = SqliteLog.explain(file, e);
           LOG.error(problem.getMessage());
@@ -169,7 +187,10 @@ public final class SqliteStore extends MemoryStore {
               log.compact(forgotten, obsolete);
             }
             for (int i = 0; i < accepted.size(); i++) {
-              log.append(first + i, accepted.get(i).commit, accepted.get(i).value);
+              Commit commit = accepted.get(i).commit;
+              byte[] value = accepted.get(i).value;
+              log.append(
+                  first + i, commit, value == null ? null : sealer.seal(commit.key(), value));
             }
           });
       if (compacting) {

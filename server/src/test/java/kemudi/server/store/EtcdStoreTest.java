@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import kemudi.model.host.SafeFiles;
 import kemudi.model.http.EventLoops;
@@ -74,7 +75,115 @@ class EtcdStoreTest extends StoreContract {
 
   @Override
   Store store(long historyBytes) {
-    return new EtcdStore(etcd.client(), historyBytes);
+    return new EtcdStore(etcd.client(), sealer("a"), historyBytes);
+  }
+
+  private Sealer sealer(String server) {
+    return new Sealer(
+        config.layout().data().resolve(server + ".keys"), TIMERS, () -> etcd.secretFor("test"));
+  }
+
+  /// A store with a key file of its own.
+  private EtcdStore server(String name) {
+    return start(new EtcdStore(etcd.client(), sealer(name)));
+  }
+
+  private static List<String> keyIds(EtcdStore store) {
+    return store.secretKeys().keys().stream().map(SealingKey::id).toList();
+  }
+
+  private static List<String> secrets(Store store) {
+    store.barrier();
+    return contents(store.list("secrets/", "", 0));
+  }
+
+  @Test
+  void secretsNeverReachEtcdInPlainText() throws IOException {
+    Store store = open();
+    put(store, "secrets/n/a", "hunter2");
+    put(store, "things/a", "in the open");
+    assertThat(DiskText.under(config.layout().data().resolve("etcd/data")))
+        .contains("in the open")
+        .doesNotContain("hunter2");
+    assertThat(secrets(server("b"))).containsExactly("secrets/n/a=hunter2");
+  }
+
+  @Test
+  void format1OpensWholeAndItsDatabaseKeepsNoPlainText() throws IOException {
+    etcd.client().commit(EtcdKeys.replacing("format", 0, new byte[] {'1'}));
+    long revision = 0;
+    for (String value : List.of("hunter1", "hunter2")) {
+      Wire.Txn put =
+          EtcdKeys.replacing("objects/secrets/n/a", revision, Entry.encode(object(value)));
+      revision = etcd.client().commit(put).getHeader().getRevision();
+    }
+
+    assertThat(secrets(server("a"))).containsExactly("secrets/n/a=hunter2");
+    assertThat(secrets(server("b"))).containsExactly("secrets/n/a=hunter2");
+    assertThat(etcd.client().peek("format")).hasValue("2");
+    assertThat(DiskText.under(config.layout().data().resolve("etcd/data/member/snap")))
+        .contains("secrets/n/a")
+        .doesNotContain("hunter");
+  }
+
+  @Test
+  void keysRotateWhileAnotherServerWrites() {
+    EtcdStore rotating = server("a");
+    EtcdStore writing = server("b");
+    put(rotating, "secrets/n/a", "old");
+    List<String> before = keyIds(rotating);
+    CompletableFuture<Void> writes =
+        CompletableFuture.runAsync(
+            () -> IntStream.range(0, 60).forEach(i -> put(writing, "secrets/n/" + i, "new")));
+    for (int i = 0; i < 3; i++) {
+      rotating.secretKeys().rotate();
+      rotating.secretKeys().retire();
+    }
+    writes.join();
+
+    assertThat(keyIds(writing)).hasSize(1).isEqualTo(keyIds(rotating)).isNotEqualTo(before);
+    writing.close();
+    assertThat(secrets(server("b"))).hasSize(61).contains("secrets/n/a=old");
+  }
+
+  @Test
+  void aServerThatWasAwayCatchesUpOnRotations() {
+    EtcdStore rotating = server("a");
+    server("b").close();
+    put(rotating, "secrets/n/a", "1");
+    rotating.secretKeys().rotate();
+    rotating.secretKeys().rotate();
+    etcd.client().erase(etcd.client().revision());
+
+    EtcdStore back = server("b");
+    assertThat(secrets(back)).containsExactly("secrets/n/a=1");
+    assertThat(keyIds(back)).hasSize(3).isEqualTo(keyIds(rotating));
+  }
+
+  @Test
+  void aRotationThatWasCutShortLosesNothing() {
+    EtcdStore crashed = server("a");
+    put(crashed, "secrets/n/a", "1");
+    crashed.close();
+    etcd.client()
+        .commit(EtcdKeys.replacing(EtcdKeys.HANDOVER_KEY, 0, sealer("a").withNewKey().handover()));
+
+    EtcdStore again = server("a");
+    assertThat(keyIds(again)).hasSize(2);
+    again.secretKeys().retire();
+    again.close();
+    assertThat(secrets(server("a"))).containsExactly("secrets/n/a=1");
+  }
+
+  @Test
+  void aServerWithoutTheKeyIsRefused() {
+    EtcdStore store = server("a");
+    put(store, "secrets/n/a", "1");
+    store.secretKeys().rotate();
+    store.secretKeys().retire();
+    etcd.client().erase(etcd.client().revision());
+
+    assertThatThrownBy(() -> server("b")).hasMessageContaining("b.keys is missing");
   }
 
   @Test
@@ -134,11 +243,11 @@ class EtcdStoreTest extends StoreContract {
   @Test
   void aNewerFormatIsRefused() {
     Wire.Put.Builder newer =
-        Wire.Put.newBuilder().setKey("format").setValue(ByteString.copyFromUtf8("2"));
+        Wire.Put.newBuilder().setKey("format").setValue(ByteString.copyFromUtf8("3"));
     etcd.client()
         .commit(
             Wire.Txn.newBuilder().addSuccess(Wire.Operation.newBuilder().setPut(newer)).build());
-    assertThatThrownBy(this::open).hasMessageContaining("format 2");
+    assertThatThrownBy(this::open).hasMessageContaining("format 3");
   }
 
   @Test

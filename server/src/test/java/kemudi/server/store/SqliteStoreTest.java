@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.InstantSource;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kemudi.model.host.SafeFiles;
@@ -27,7 +30,136 @@ class SqliteStoreTest extends StoreContract {
 
   @Override
   Store store(long historyBytes) {
-    return new SqliteStore(file(), historyBytes);
+    return new SqliteStore(file(), sealer(), historyBytes);
+  }
+
+  private Sealer sealer() {
+    return new Sealer(folder.resolve(Sealer.FILE), InstantSource.system());
+  }
+
+  private static Rotatable keysOf(Store store) {
+    return ((SqliteStore) store).secretKeys();
+  }
+
+  private String onDisk() throws IOException {
+    return DiskText.under(file().getParent());
+  }
+
+  private void sql(String... statements) throws SQLException {
+    try (var connection = DriverManager.getConnection("jdbc:sqlite:" + file().toUri());
+        var statement = connection.createStatement()) {
+      for (String each : statements) {
+        statement.execute(each);
+      }
+    }
+  }
+
+  @Test
+  void secretsAloneAreEncrypted() throws IOException {
+    Store store = open();
+    put(store, "secrets/n/a", "hunter2");
+    put(store, "things/a", "in the open");
+    assertThat(onDisk()).contains("in the open").doesNotContain("hunter2");
+    store.close();
+    assertThat(contents(open().list("secrets/", "", 0))).containsExactly("secrets/n/a=hunter2");
+    assertThat(
+            PosixFilePermissions.toString(
+                Files.getPosixFilePermissions(folder.resolve(Sealer.FILE))))
+        .isEqualTo("rw-------");
+  }
+
+  @Test
+  void format1OpensWholeAndKeepsNoPlainText() throws IOException, SQLException {
+    Files.createDirectories(file().getParent());
+    String row = "INSERT INTO log VALUES (%d, '%s', CAST('%s' AS BLOB))";
+    sql(
+        "PRAGMA auto_vacuum = INCREMENTAL",
+        "PRAGMA journal_mode = WAL",
+        "PRAGMA secure_delete = OFF",
+        "PRAGMA application_id = " + 0x4b4d4449,
+        "PRAGMA user_version = 1",
+        "CREATE TABLE log (revision INTEGER PRIMARY KEY, key TEXT NOT NULL, value BLOB)",
+        "CREATE TABLE claims (name TEXT PRIMARY KEY, holder TEXT NOT NULL) WITHOUT ROWID",
+        "CREATE TABLE state (compacted INTEGER NOT NULL)",
+        "INSERT INTO state VALUES (3)",
+        row.formatted(2, "secrets/n/gone", object("hunter0".repeat(9000))),
+        row.formatted(3, "things/a", object("plain")),
+        row.formatted(4, "secrets/n/a", object("hunter1")),
+        row.formatted(5, "secrets/n/a", object("hunter2")),
+        "DELETE FROM log WHERE revision = 2");
+    assertThat(onDisk()).contains("hunter0", "hunter1", "hunter2");
+
+    Store migrating = open();
+    assertThat(onDisk()).doesNotContain("hunter");
+    migrating.close();
+
+    assertThat(ByteBuffer.wrap(Files.readAllBytes(file())).getInt(60))
+        .as("user_version")
+        .isEqualTo(2);
+    Store store = open();
+    assertThat(store.revision()).isEqualTo(5);
+    assertThat(contents(store.list("things/", "", 0))).containsExactly("things/a=plain");
+    assertThat(contents(store.list("secrets/", "", 0))).containsExactly("secrets/n/a=hunter2");
+    assertThat(contents(store.list("secrets/", "", 4))).containsExactly("secrets/n/a=hunter1");
+  }
+
+  @Test
+  void aMissingKeyIsRefusedUntilItIsBack() throws IOException {
+    try (Store store = open()) {
+      put(store, "secrets/n/a", "hunter2");
+    }
+    Path keys = folder.resolve(Sealer.FILE);
+    Files.move(keys, folder.resolve("away"));
+    assertRefused("secrets-key-missing");
+    assertThat(keys).doesNotExist();
+    Files.writeString(keys, "{}");
+    assertRefused("secrets-key-missing");
+
+    Files.move(folder.resolve("away"), keys, StandardCopyOption.REPLACE_EXISTING);
+    assertThat(contents(open().list("secrets/", "", 0))).containsExactly("secrets/n/a=hunter2");
+  }
+
+  @Test
+  void aSealedValueOpensOnlyInItsOwnPlace() {
+    Sealer sealer = sealer();
+    byte[] sealed = sealer.seal("secrets/bank/key", new byte[] {'{', '}'});
+    assertThat(sealer.open("secrets/bank/key", sealed)).asString().isEqualTo("{}");
+    assertThatThrownBy(() -> sealer.open("secrets/mine/key", sealed))
+        .hasMessageContaining("does not decrypt");
+  }
+
+  @Test
+  void aRetiredKeyLeavesNoTrace() throws IOException {
+    Store store = open();
+    long first = put(store, "secrets/n/a", "1");
+    long second = put(store, "secrets/n/a", "2");
+    String old = keysOf(store).keys().getLast().id();
+    assertThat(onDisk()).contains(old);
+
+    keysOf(store).rotate();
+    put(store, "secrets/n/b", "3");
+    keysOf(store).retire();
+
+    assertThat(DiskText.under(folder)).doesNotContain(old);
+    store.close();
+    store = open();
+    assertThat(store.get("secrets/n/a").revision()).isEqualTo(second);
+    assertThat(contents(store.list("secrets/", "", first))).containsExactly("secrets/n/a=1");
+    assertThat(contents(store.list("secrets/", "", 0)))
+        .containsExactly("secrets/n/a=2", "secrets/n/b=3");
+  }
+
+  @Test
+  void aRotationThatWasCutShortIsFinishedAtTheNextStart() throws IOException {
+    try (Store store = open()) {
+      put(store, "secrets/n/a", "1");
+    }
+    Sealer sealer = sealer();
+    String old = sealer.keys().getLast().id();
+    sealer.change(sealer.withNewKey());
+
+    assertThat(contents(open().list("secrets/", "", 0))).containsExactly("secrets/n/a=1");
+    assertThat(onDisk()).doesNotContain(old);
   }
 
   @Test
@@ -59,14 +191,11 @@ class SqliteStoreTest extends StoreContract {
   }
 
   @ParameterizedTest
-  @CsvSource({"user_version = 2, store-too-new", "application_id = 7, store-foreign"})
+  @CsvSource({"user_version = 3, store-too-new", "application_id = 7, store-foreign"})
   void whatIsNotOursToReadIsLeftUntouched(String pragma, String code)
       throws IOException, SQLException {
     open().close();
-    try (var connection = DriverManager.getConnection("jdbc:sqlite:" + file().toUri());
-        var statement = connection.createStatement()) {
-      statement.execute("PRAGMA " + pragma);
-    }
+    sql("PRAGMA " + pragma);
     byte[] before = Files.readAllBytes(file());
     assertRefused(code);
     assertThat(file()).hasBinaryContent(before);

@@ -34,6 +34,10 @@ abstract class StoreContract {
     return opened.start(store(historyBytes));
   }
 
+  <T extends Store> T start(T store) {
+    return opened.start(store);
+  }
+
   Store open() {
     return open(1 << 20);
   }
