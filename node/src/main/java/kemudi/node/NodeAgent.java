@@ -44,6 +44,7 @@ import kemudi.node.pods.probes.LiveChecks;
 import kemudi.node.pods.statics.StaticPods;
 import kemudi.node.pods.volumes.PodFolders;
 import kemudi.node.pods.volumes.VolumeFolders;
+import kemudi.node.probe.NetworkProbes;
 import kemudi.node.probe.Prober;
 import kemudi.node.registry.Registry;
 import kemudi.node.registry.depot.Depot;
@@ -213,6 +214,7 @@ public final class NodeAgent implements Component {
         new Prober(pods::report)
             .aboutNode(ClockProbe.CLOCK, _ -> ClockProbe.answer(context.timers().instant()));
 
+    new NetworkProbes(context).addTo(prober);
     monitor.onPodChange(pods::wake);
     monitor.onStateChange(pods::wakeAll);
     monitor.onStateChange(registration::refresh);

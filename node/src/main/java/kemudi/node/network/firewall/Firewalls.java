@@ -1,6 +1,7 @@
 package kemudi.node.network.firewall;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.NetworkInterface;
 import java.net.SocketException;
 import java.nio.file.Files;
@@ -8,13 +9,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import kemudi.model.host.Program;
 import kemudi.model.json.MalformedException;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.net.Cidr;
 import kemudi.model.net.IpAddress;
 import kemudi.model.net.Ports;
+import kemudi.model.probe.FirewallProbe;
 import kemudi.node.network.firewall.Table.Entrance;
+import kemudi.node.network.kernel.Heading;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -59,6 +63,54 @@ public final class Firewalls {
       }
     }
     return found;
+  }
+
+  /// The chains that would drop one connection on this machine.
+  public static List<FirewallProbe.Drop> drops(FirewallProbe flow, Cidr pods) throws IOException {
+    return drops(
+        tables(),
+        new Journey(flow, link(flow.source(), pods), link(flow.reached().address(), pods)),
+        pods);
+  }
+
+  static List<FirewallProbe.Drop> drops(List<Table> tables, Journey journey, Cidr pods) {
+    List<FirewallProbe.Drop> found = new ArrayList<>();
+    for (Table table : tables) {
+      for (Entrance entrance : table.entrances()) {
+        boolean first = journey.isStopped(table, entrance);
+        if (first || journey.isReplyStopped(table, entrance)) {
+          found.add(Obstacle.toward(journey.flow(), !first, table, entrance, pods));
+        }
+      }
+    }
+    return found;
+  }
+
+  /// A pod that is only supposed has no route, and is given a link such as it would have.
+  private static String link(IpAddress address, Cidr pods) {
+    Heading heading = Heading.to(address);
+    return heading.local()
+        ? ""
+        : !heading.link().isEmpty()
+            ? heading.link()
+            : pods.contains(address) ? POD_LINK : "unknown";
+  }
+
+  /// The names of other programs' tables that see IPv4 packets.
+  public static List<String> foreignTables() {
+    try {
+      return Stream.concat(
+              Files.exists(LEGACY_TABLES)
+                  ? Files.readAllLines(LEGACY_TABLES).stream()
+                      .map(name -> "iptables-legacy " + name)
+                  : Stream.empty(),
+              NftListing.filteringTables(Program.of("nft", "--json", "list", "chains").output())
+                  .stream()
+                  .filter(name -> !name.equals("ip kemudi")))
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static List<Table> tables() throws IOException {

@@ -30,7 +30,8 @@ final class IptablesListing {
         Hook.named(chain)
             .filter(_ -> !words.get(1).equals("-"))
             .ifPresent(
-                hook -> entrances.add(new Entrance(hook, chain, words.get(1).equals("DROP"))));
+                hook ->
+                    entrances.add(new Entrance(hook, chain, words.get(1).equals("DROP"), false)));
       } else if (line.startsWith("-A ")) {
         rule(words.subList(2, words.size()))
             .ifPresent(chains.computeIfAbsent(words.get(1), _ -> new ArrayList<>())::add);
@@ -83,7 +84,10 @@ final class IptablesListing {
           case "-p" -> packet -> packet.protocol().equals(value);
           case "--dport", "--dports" ->
               packet -> choices.stream().anyMatch(ports -> isAmong(packet.port(), ports));
-          case "--ctstate", "--state" -> _ -> choices.contains("NEW");
+          case "--ctstate", "--state" ->
+              packet -> choices.contains(packet.reply() ? "ESTABLISHED" : "NEW");
+          case "--sport", "--sports" ->
+              packet -> choices.stream().anyMatch(ports -> isAmong(packet.sourcePort(), ports));
           case "--dst-type" ->
               packet -> choices.contains(packet.hook() == Hook.INPUT ? "LOCAL" : "UNICAST");
           default -> null;

@@ -23,13 +23,15 @@ import org.jspecify.annotations.Nullable;
 
 /// Reads what `nft --json list table` prints.
 final class NftListing {
+  private static final int TRANSLATION_PRIORITY = -100;
+
   private final List<JsonObject> objects;
 
   private NftListing(String listing) {
     objects = JsonReader.readObject(listing).array("nftables").objects();
   }
 
-  /// The names of the tables in `nft --json list chains` that filter IPv4 input or forwarding.
+  /// The names of the tables in `nft --json list chains` that see IPv4 packets.
   static List<String> filteringTables(String listing) {
     return new NftListing(listing)
         .all("chain")
@@ -65,7 +67,12 @@ final class NftListing {
     return Hook.named(chain.string("hook"))
         .map(
             hook ->
-                new Entrance(hook, chain.string("name"), chain.string("policy").equals("drop")));
+                new Entrance(
+                    hook,
+                    chain.string("name"),
+                    chain.string("policy").equals("drop"),
+                    (hook == Hook.PREROUTING || hook == Hook.OUTPUT)
+                        && chain.integer("prio") < TRANSLATION_PRIORITY));
   }
 
   /// A verdict map becomes one rule for each of its elements.
@@ -136,9 +143,14 @@ final class NftListing {
       case "meta oif", "meta oifname" ->
           (packet, value) -> Packet.isLink(packet.out(), text(value), "*");
       case "meta l4proto", "ip protocol" ->
-          (packet, value) -> packet.protocol().equals(text(value));
+          (packet, value) -> packet.protocol().equals(protocol(value));
       case "meta nfproto" -> (_, value) -> text(value).equals("ipv4");
-      case "ct state" -> (_, value) -> text(value).equals("new");
+      case "ct state" ->
+          (packet, value) -> text(value).equals(packet.reply() ? "established" : "new");
+      case "tcp sport", "udp sport", "th sport" ->
+          (packet, value) ->
+              (header.equals("th") || header.equals(packet.protocol()))
+                  && isAmong(packet.sourcePort(), value);
       case "tcp dport", "udp dport", "th dport" ->
           (packet, value) ->
               (header.equals("th") || header.equals(packet.protocol()))
@@ -184,6 +196,15 @@ final class NftListing {
         && ends.getLast() instanceof JsonNumber last
         && first.longValue() <= port
         && port <= last.longValue();
+  }
+
+  /// Without `/etc/protocols`, nft knows protocols by their numbers alone.
+  private static String protocol(Json value) {
+    return switch (value.toString()) {
+      case "6" -> "tcp";
+      case "17" -> "udp";
+      default -> text(value);
+    };
   }
 
   private static String text(Json value) {

@@ -2,9 +2,12 @@ package kemudi.node.network.firewall;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kemudi.model.net.Cidr;
+import kemudi.model.probe.Dock;
+import kemudi.model.probe.FirewallProbe;
 import kemudi.node.network.firewall.Packet.Hook;
 import kemudi.node.network.firewall.Table.Entrance;
 
@@ -26,14 +29,8 @@ public record Obstacle(String cause, List<String> commands, boolean lasting) {
   /// The obstacle that these chains of a table are.
   static Obstacle of(Table table, List<Entrance> dropping, Cidr pods) {
     Owner owner = owner(table, dropping);
-    String where = table.program() + " table " + table.name();
     String cause =
-        switch (owner) {
-              case UFW -> "ufw (" + where + ")";
-              case FIREWALLD -> "firewalld (" + where + ")";
-              case DOCKER -> "Docker's firewall (" + where + ")";
-              case UNKNOWN -> "The firewall in " + where;
-            }
+        named(owner, table)
             + " drops "
             + dropping.stream().map(Obstacle::loss).collect(Collectors.joining(", and "))
             + ".";
@@ -47,6 +44,54 @@ public record Obstacle(String cause, List<String> commands, boolean lasting) {
     }
     return new Obstacle(
         cause, List.copyOf(commands), owner == Owner.UFW || owner == Owner.FIREWALLD);
+  }
+
+  /// One chain in the way of one connection. If pods are at either end, the fix lets all of them
+  /// pass; else it opens that one port.
+  static FirewallProbe.Drop toward(
+      FirewallProbe flow, boolean reply, Table table, Entrance entrance, Cidr pods) {
+    Owner owner = owner(table, List.of(entrance));
+    Dock to = entrance.beforeTranslation() && !reply ? flow.called() : flow.reached();
+    boolean ofPods = pods.contains(flow.source()) || pods.contains(to.address());
+    boolean managed = owner == Owner.UFW || owner == Owner.FIREWALLD;
+    boolean usual =
+        entrance.hook() == Hook.FORWARD
+            || (entrance.hook() == Hook.INPUT && !reply && pods.contains(flow.source()));
+    String protocol = to.protocol().toLowerCase(Locale.ROOT);
+    String port = to.port() + "/" + protocol;
+    String fix;
+    if (ofPods && usual) {
+      fix = String.join(" && ", of(table, List.of(entrance), pods).commands());
+    } else if (ofPods && !managed) {
+      fix = String.join(" && ", accepting(table, entrance.chain(), Stream.of("s", "d"), pods));
+    } else if (owner == Owner.UFW) {
+      fix = "ufw prepend allow " + (entrance.hook() == Hook.OUTPUT ? "out " : "") + port;
+    } else if (owner == Owner.FIREWALLD) {
+      fix = "firewall-cmd --permanent --add-port=" + port + " && firewall-cmd --reload";
+    } else {
+      fix =
+          (table.program().equals("nft")
+                  ? "nft insert rule %2$s %3$s %4$s %5$sport %6$d accept"
+                  : "%1$s -I %3$s -p %4$s --%5$sport %6$d -j ACCEPT")
+              .formatted(
+                  table.program(),
+                  table.name(),
+                  entrance.chain(),
+                  protocol,
+                  reply ? "s" : "d",
+                  to.port());
+    }
+    return new FirewallProbe.Drop(named(owner, table) + ", chain " + entrance.chain(), fix);
+  }
+
+  private static String named(Owner owner, Table table) {
+    String where = table.program() + " table " + table.name();
+    return switch (owner) {
+      case UFW -> "ufw (" + where + ")";
+      case FIREWALLD -> "firewalld (" + where + ")";
+      case DOCKER -> "Docker's firewall (" + where + ")";
+      case UNKNOWN -> "The firewall in " + where;
+    };
   }
 
   /// The cause and the commands, for a terminal.
@@ -76,7 +121,7 @@ public record Obstacle(String cause, List<String> commands, boolean lasting) {
 
   private static String loss(Entrance entrance) {
     return switch (entrance.hook()) {
-          case FORWARD -> "packets to and from pods";
+          case PREROUTING, FORWARD, OUTPUT, POSTROUTING -> "packets to and from pods";
           case INPUT -> "pods' calls to this machine";
         }
         + " in chain "
@@ -104,8 +149,12 @@ public record Obstacle(String cause, List<String> commands, boolean lasting) {
           : List.of(trust);
     }
     String chain = owner == Owner.DOCKER ? DOCKERS_CHAIN_FOR_USERS : entrance.chain();
-    return (forward ? Stream.of("s", "d") : Stream.of("s"))
-        .map(
+    return accepting(table, chain, forward ? Stream.of("s", "d") : Stream.of("s"), pods);
+  }
+
+  /// `ends` has `s` for what pods send, and `d` for what is sent to them.
+  private static List<String> accepting(Table table, String chain, Stream<String> ends, Cidr pods) {
+    return ends.map(
             end ->
                 table.program().equals("nft")
                     ? "nft insert rule %s %s ip %saddr %s accept"

@@ -5,23 +5,46 @@ import java.util.Optional;
 import kemudi.model.net.Cidr;
 import kemudi.model.net.IpAddress;
 
-/// The first packet of a connection, as a filter sees it.
+/// A packet as a filter sees it.
 ///
 /// @param out the link that it leaves by; "" if it is for this machine
+/// @param reply whether it belongs to a connection that is known, rather than begins one
 record Packet(
-    String in, IpAddress source, String out, IpAddress destination, String protocol, int port) {
+    Hook hook,
+    String in,
+    IpAddress source,
+    int sourcePort,
+    String out,
+    IpAddress destination,
+    String protocol,
+    int port,
+    boolean reply) {
+  /// The first packet of a connection that comes to this machine.
+  Packet(
+      String in, IpAddress source, String out, IpAddress destination, String protocol, int port) {
+    this(
+        out.isEmpty() ? Hook.INPUT : Hook.FORWARD,
+        in,
+        source,
+        0,
+        out,
+        destination,
+        protocol,
+        port,
+        false);
+  }
+
   /// Where a filter is attached.
   enum Hook {
+    PREROUTING,
     FORWARD,
-    INPUT;
+    INPUT,
+    OUTPUT,
+    POSTROUTING;
 
     static Optional<Hook> named(String name) {
       return Arrays.stream(values()).filter(hook -> hook.name().equalsIgnoreCase(name)).findFirst();
     }
-  }
-
-  Hook hook() {
-    return out.isEmpty() ? Hook.INPUT : Hook.FORWARD;
   }
 
   /// Whether a link has a name, or begins as one that ends with the wildcard does.

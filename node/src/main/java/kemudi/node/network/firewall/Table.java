@@ -13,7 +13,10 @@ import kemudi.node.network.firewall.Packet.Hook;
 record Table(
     String program, String name, List<Entrance> entrances, Map<String, List<Rule>> chains) {
   /// A chain that packets come to, and whether its policy drops those that no rule decides on.
-  record Entrance(Hook hook, String chain, boolean dropsTheRest) {}
+  ///
+  /// @param beforeTranslation whether it sees the address that was called, not the one that is
+  ///   reached
+  record Entrance(Hook hook, String chain, boolean dropsTheRest, boolean beforeTranslation) {}
 
   enum Action {
     ACCEPT,

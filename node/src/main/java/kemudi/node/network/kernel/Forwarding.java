@@ -57,7 +57,7 @@ public record Forwarding(Path sysctl, Path note) {
     }
   }
 
-  private boolean isOn() {
+  public boolean isOn() {
     // Not readString: it reads one byte first, and a sysctl answers only its first read.
     try (InputStream in = Files.newInputStream(sysctl)) {
       return in.read() != '0';

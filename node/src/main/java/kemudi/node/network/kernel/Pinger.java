@@ -17,8 +17,15 @@ public final class Pinger implements AutoCloseable {
   private static final short IDENTIFIER = 0x6b65;
 
   private final RawSocket socket;
+  private final short identifier;
 
   public Pinger(IpAddress source) throws IOException {
+    this(source, IDENTIFIER);
+  }
+
+  /// It hears only the answers to requests with this identifier, which must be below 0x7800.
+  public Pinger(IpAddress source, short identifier) throws IOException {
+    this.identifier = identifier;
     socket = new RawSocket(RawSocket.INET, ICMP);
     try {
       socket.bind(socketAddress(source));
@@ -31,12 +38,12 @@ public final class Pinger implements AutoCloseable {
   /// Sends a request that is `size` bytes long as an IP packet. One with no route is simply lost.
   public void send(IpAddress target, int size) {
     // The rest is zeros, so these two words alone make the checksum.
-    short checksum = (short) ~((ECHO_REQUEST << 8) + IDENTIFIER);
+    short checksum = (short) ~((ECHO_REQUEST << 8) + identifier);
     ByteBuffer request =
         ByteBuffer.allocate(size - IP_HEADER)
             .put(0, ECHO_REQUEST)
             .putShort(2, checksum)
-            .putShort(4, IDENTIFIER);
+            .putShort(4, identifier);
     socket.send(request.array(), socketAddress(target));
   }
 
@@ -48,7 +55,7 @@ public final class Pinger implements AutoCloseable {
           int icmp = (packet.get(0) & 0xf) * 4;
           if (packet.limit() >= icmp + 8
               && packet.get(icmp) == ECHO_REPLY
-              && packet.getShort(icmp + 4) == IDENTIFIER) {
+              && packet.getShort(icmp + 4) == identifier) {
             largest.merge(IpAddress.ofV4(packet.getInt(12)), packet.limit(), Math::max);
           }
         });

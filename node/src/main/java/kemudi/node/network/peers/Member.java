@@ -35,11 +35,11 @@ public record Member(String name, IpAddress address, Cidr share) {
     return List.of(tunnelEnd(), directEnd());
   }
 
-  IpAddress tunnelEnd() {
+  public IpAddress tunnelEnd() {
     return share.network();
   }
 
-  IpAddress directEnd() {
+  public IpAddress directEnd() {
     return share.address(share.size() - 1);
   }
 

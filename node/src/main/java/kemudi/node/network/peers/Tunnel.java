@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 public final class Tunnel {
   private static final Logger LOG = LoggerFactory.getLogger(Tunnel.class);
 
-  static final String LINK = "kemudi0";
+  public static final String LINK = "kemudi0";
 
   /// What VXLAN adds to each packet. Pods always leave room for it, since a pod's MTU is fixed when
   /// it starts and a peer that needs the tunnel may join later.
