@@ -1,19 +1,18 @@
 package kemudi.app.cli;
 
-import java.io.IOException;
-import java.net.URI;
+import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.Optional;
 import java.util.concurrent.Callable;
-import kemudi.app.doctor.Doctor;
+import kemudi.app.doctor.Consultation;
 import kemudi.app.doctor.Target;
+import kemudi.app.doctor.login.Choice;
 import kemudi.app.doctor.report.Diagnosis;
 import kemudi.app.doctor.report.TextForm;
 import kemudi.app.login.Kubeconfig;
-import kemudi.app.machine.FileFailures;
-import kemudi.model.client.RemoteClient;
 import kemudi.model.host.Layout;
-import kemudi.model.http.EventLoops;
 import kemudi.model.lifecycle.Problem;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,8 +35,17 @@ final class DoctorCommand implements Callable<Integer> {
   @Option(
       names = {"-n", "--namespace"},
       paramLabel = "NAMESPACE",
-      description = "The target's namespace.")
-  String namespace = "default";
+      description = "The target's namespace. Default: that of the context.")
+  String namespace = "";
+
+  @Option(
+      names = "--kubeconfig",
+      paramLabel = "FILE",
+      description = "Default: KUBECONFIG, else ~/.kube/config, else the administrator's.")
+  @Nullable Path kubeconfig;
+
+  @Option(names = "--context", paramLabel = "NAME", description = "Default: the current one.")
+  String context = "";
 
   @Mixin Output output = new Output();
 
@@ -51,27 +59,21 @@ final class DoctorCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    try {
-      Diagnosis diagnosis =
-          examine(target.isEmpty() ? new Target.WholeCluster() : Target.parse(target, namespace));
+    Choice choice =
+        Choice.of(
+            Optional.ofNullable(kubeconfig),
+            context,
+            System.getenv(),
+            Kubeconfig.adminFile(layout));
+    try (Consultation visit = new Consultation(choice, System.getenv(), InstantSource.system())) {
+      String within = namespace.isEmpty() ? visit.namespace() : namespace;
+      Target chosen = target.isEmpty() ? new Target.WholeCluster() : Target.parse(target, within);
+      Diagnosis diagnosis = visit.examine(doctor -> doctor.examine(chosen));
       terminal.print(output.isJson() ? diagnosis.json().toString() : TextForm.of(diagnosis));
       return diagnosis.exitCode();
     } catch (Problem e) {
       terminal.note("kemudi: " + e.getMessage());
       return Diagnosis.COULD_NOT_TELL;
-    }
-  }
-
-  private Diagnosis examine(Target chosen) {
-    try (EventLoops loops = new EventLoops()) {
-      Kubeconfig login = Kubeconfig.read(Kubeconfig.adminFile(layout));
-      try (RemoteClient client =
-          new RemoteClient(
-              loops.vertx(), URI.create(login.server()), login.identity(), "kemudi-doctor")) {
-        return new Doctor(client, InstantSource.system()).examine(chosen);
-      }
-    } catch (IOException e) {
-      throw FileFailures.problem(e);
     }
   }
 }

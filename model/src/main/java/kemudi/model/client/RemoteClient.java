@@ -13,8 +13,8 @@ import java.io.InputStreamReader;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import kemudi.model.api.meta.Status;
 import kemudi.model.http.HttpCaller;
@@ -38,11 +38,19 @@ public final class RemoteClient implements Client, AutoCloseable {
   private final URI server;
   private final HttpCaller http;
   private final String userAgent;
+  private final UnaryOperator<RequestOptions> finish;
 
   /// The user agent up to its first slash is also the field manager of what this client writes.
   public RemoteClient(Vertx vertx, URI server, Identity identity, String userAgent) {
+    this(server, HttpCaller.secure(vertx, identity), userAgent, request -> request);
+  }
+
+  /// For a login that is more than a certificate: `finish` adds to each request, a token for one.
+  public RemoteClient(
+      URI server, HttpCaller http, String userAgent, UnaryOperator<RequestOptions> finish) {
     this.server = server;
-    this.http = HttpCaller.secure(vertx, identity);
+    this.http = http;
+    this.finish = finish;
     this.userAgent = userAgent;
   }
 
@@ -58,11 +66,7 @@ public final class RemoteClient implements Client, AutoCloseable {
 
   /// Posts bytes to a subresource as they are read, and returns the reply's body.
   public JsonObject upload(Call call, InputStream body, Duration patience) {
-    RequestOptions options =
-        new RequestOptions()
-            .setMethod(HttpMethod.POST)
-            .setAbsoluteURI(server.resolve(target(call)).toString())
-            .putHeader("User-Agent", userAgent);
+    RequestOptions options = options(HttpMethod.POST, target(call));
     try (InputStream reply = accepted(http.upload(options, body, patience)).body()) {
       return JsonReader.readObject(reply.readAllBytes());
     } catch (IOException e) {
@@ -148,13 +152,21 @@ public final class RemoteClient implements Client, AutoCloseable {
       Map<String, String> headers,
       byte @Nullable [] body,
       Duration patience) {
-    Map<String, String> all = new HashMap<>(headers);
-    all.put("User-Agent", userAgent);
+    RequestOptions options = options(method, target);
+    headers.forEach(options::putHeader);
     try {
-      return accepted(http.call(method, server.resolve(target), all, body, patience));
+      return accepted(http.call(options, body, patience));
     } catch (IOException e) {
       throw unreachable(e);
     }
+  }
+
+  private RequestOptions options(HttpMethod method, String target) {
+    return finish.apply(
+        new RequestOptions()
+            .setMethod(method)
+            .setAbsoluteURI(server.resolve(target).toString())
+            .putHeader("User-Agent", userAgent));
   }
 
   private static HttpCaller.Reply accepted(HttpCaller.Reply reply) throws IOException {

@@ -2,6 +2,7 @@ package kemudi.model.pki;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
@@ -10,6 +11,7 @@ import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.PrivateKey;
 import java.security.PublicKey;
+import java.security.Signature;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
@@ -17,8 +19,14 @@ import java.security.spec.ECGenParameterSpec;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.security.spec.X509EncodedKeySpec;
 import java.util.Base64;
+import java.util.List;
+import java.util.stream.Stream;
+import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.sec.ECPrivateKey;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.openssl.PEMKeyPair;
+import org.bouncycastle.openssl.PEMParser;
+import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
 
 /// Makes keys, and reads and writes their text form and that of certificates. Text that cannot be
 /// read gives an [IllegalArgumentException].
@@ -41,6 +49,14 @@ public final class Pem {
 
   public static String of(PublicKey key) {
     return block("PUBLIC KEY", key.getEncoded());
+  }
+
+  public static String of(X509Certificate certificate) {
+    try {
+      return block("CERTIFICATE", certificate.getEncoded());
+    } catch (CertificateException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   /// A key in the older SEC 1 form, whose label names its algorithm. The fabric8 client takes any
@@ -87,6 +103,71 @@ public final class Pem {
               .generateCertificate(new ByteArrayInputStream(content("CERTIFICATE", text)));
     } catch (CertificateException e) {
       throw new IllegalArgumentException("the certificate cannot be read: " + e.getMessage(), e);
+    }
+  }
+
+  /// Every certificate in a text, which has at least one.
+  public static List<X509Certificate> certificates(String text) {
+    String opening = "-----BEGIN CERTIFICATE-----";
+    int first = Math.max(text.indexOf(opening), 0);
+    return Stream.of(text.substring(first).split("(?=" + opening + ")"))
+        .map(Pem::certificate)
+        .toList();
+  }
+
+  /// Whether a chain, given leaf first, leads to one of these authorities. Dates do not count.
+  public static boolean isSignedBy(List<X509Certificate> chain, List<X509Certificate> authorities) {
+    X509Certificate leaf = chain.getFirst();
+    return authorities.stream()
+            .anyMatch(authority -> authority.equals(leaf) || signed(authority, leaf))
+        || (chain.size() > 1
+            && signed(chain.get(1), leaf)
+            && isSignedBy(chain.subList(1, chain.size()), authorities));
+  }
+
+  private static boolean signed(X509Certificate issuer, X509Certificate certificate) {
+    try {
+      certificate.verify(issuer.getPublicKey());
+      return true;
+    } catch (GeneralSecurityException _) {
+      return false;
+    }
+  }
+
+  /// The first private key in a text, of any algorithm, in any of the forms that openssl writes.
+  public static PrivateKey anyPrivateKey(String text) {
+    try (PEMParser blocks = new PEMParser(new StringReader(text))) {
+      for (Object block = blocks.readObject(); block != null; block = blocks.readObject()) {
+        if ((block instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : block)
+            instanceof PrivateKeyInfo key) {
+          return new JcaPEMKeyConverter().getPrivateKey(key);
+        }
+      }
+    } catch (IOException | IllegalStateException e) {
+      throw new IllegalArgumentException("the private key is damaged", e);
+    }
+    throw new IllegalArgumentException(
+        text.contains("ENCRYPTED")
+            ? "the private key has a passphrase"
+            : "there is no PEM block of a private key");
+  }
+
+  /// Whether two keys belong together.
+  public static boolean isPair(PrivateKey secret, PublicKey open) {
+    try {
+      Signature signature =
+          Signature.getInstance(
+              switch (open.getAlgorithm()) {
+                case "EC" -> "SHA256withECDSA";
+                case "RSA" -> "SHA256withRSA";
+                default -> open.getAlgorithm();
+              });
+      signature.initSign(secret);
+      byte[] proof = signature.sign();
+      signature.initVerify(open);
+      return signature.verify(proof);
+    } catch (GeneralSecurityException _) {
+      return false;
     }
   }
 
