@@ -20,10 +20,11 @@ class ThreeServersTest {
     Host first = servers.getFirst();
     Host worker = testnet.host(4);
     first.kemudi("up", "--store", "etcd").output();
+    worker.kemudi("join", first.kemudi("token").output()).output(); // so it must learn of the rest
     String token = first.kemudi("token", "--server").output();
     servers.get(1).kemudi("join", token).output();
     servers.get(2).kemudi("join", token).output();
-    worker.kemudi("join", first.kemudi("token").output()).output();
+
     servers.get(1).kemudi("up").output(); // for its login to the registry
     for (Host server : servers) {
       assertThat(server.read("/etc/kemudi/admin.kubeconfig"))
@@ -31,6 +32,11 @@ class ThreeServersTest {
     }
     eventually(
         () -> assertThat(endpoints(first)).containsExactly("10.10.0.1", "10.10.0.2", "10.10.0.3"));
+
+    eventually(
+        () ->
+            assertThat(worker.read("/var/lib/kemudi/pki/membership.json"))
+                .contains("10.10.0.2", "10.10.0.3"));
 
     // The first leads, took the push, and is the one that the worker calls.
     assertThat(leader(first)).isEqualTo(first.name());

@@ -80,8 +80,8 @@ public final class ServerDoor implements AutoCloseable {
             .setSslEngineOptions(Tls.engine())
             .setTrustAll(true)
             .setVerifyHost(false);
-    try (HttpCaller stranger = new HttpCaller(vertx, unverified);
-        Threads threads = new Threads("server search")) {
+    HttpCaller stranger = new HttpCaller(vertx, unverified);
+    try (Threads threads = new Threads("server search")) {
       hosts.forEach(
           host -> threads.start(() -> arrivals.add(knock(stranger, host, port, authorityHash))));
       Duration wait = PATIENCE.multipliedBy(3);
@@ -95,6 +95,8 @@ public final class ServerDoor implements AutoCloseable {
       }
     } catch (InterruptedException e) {
       throw new Stopped(e);
+    } finally {
+      Thread.startVirtualThread(stranger::close); // it waits for the hosts that are silent
     }
     List<Knock> ordered = hosts.stream().filter(knocks::containsKey).map(knocks::get).toList();
     return ordered.stream()

@@ -8,8 +8,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import kemudi.app.machine.HostNetwork;
 import kemudi.app.machine.Machine;
-import kemudi.model.api.core.EndpointAddress;
-import kemudi.model.api.core.Endpoints;
+import kemudi.model.api.discovery.EndpointSlice;
 import kemudi.model.client.ApiException;
 import kemudi.model.client.Call;
 import kemudi.model.client.Client;
@@ -130,9 +129,11 @@ public final class ServerLink implements Client, AutoCloseable {
         () -> {
           try {
             adoptServers(
-                asked.get(Endpoints.TYPE, new ObjectKey("default", "kubernetes")).subsets().stream()
-                    .flatMap(subset -> subset.addresses().stream())
-                    .map(EndpointAddress::ip)
+                asked
+                    .get(EndpointSlice.TYPE, new ObjectKey("default", "kubernetes"))
+                    .endpoints()
+                    .stream()
+                    .flatMap(server -> server.addresses().stream())
                     .toList());
           } catch (ApiException e) {
             LOG.debug("the servers are asked for again soon", e);
@@ -183,7 +184,8 @@ public final class ServerLink implements Client, AutoCloseable {
       membership = next;
       RemoteClient old = client;
       client = connect(next);
-      old.close(); // its watches end, and their informers resume on the new one
+      Thread.startVirtualThread(
+          old::close); // its watches end, and their informers resume on the new one
     }
     if (changed) {
       next.save(machine.layout());
@@ -198,7 +200,7 @@ public final class ServerLink implements Client, AutoCloseable {
     ServerDoor open = door;
     door = null;
     if (open != null) {
-      open.close();
+      Thread.startVirtualThread(open::close); // a silent server makes that take seconds
     }
   }
 

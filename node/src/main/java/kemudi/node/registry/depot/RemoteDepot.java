@@ -57,7 +57,10 @@ public final class RemoteDepot implements Depot, AutoCloseable {
     Link now = link.get();
     Identity identity = now.identity();
     if (caller == null || !now.equals(used)) {
-      close(); // which also ends what still waits for a server that is gone
+      if (caller != null) {
+        // This ends what still waits for a server that is gone, which may take seconds.
+        Thread.startVirtualThread(caller::close);
+      }
       used = now;
       // A connection for each transfer, so that a slow client holds up no other.
       caller =
