@@ -11,6 +11,7 @@ import kemudi.model.host.Layout;
 import kemudi.model.json.YamlReader;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.net.IpAddress;
+import kemudi.node.context.Needs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +49,19 @@ class MachineFilesTest {
     assertThat(files().mayHaveRunPods()).isTrue();
     assertThat(files().save(plan(null))).isFalse();
     assertThatThrownBy(() -> plan("other")).hasMessageContaining("data folder");
+  }
+
+  @Test
+  void theStoreIsChosenOnceAndEtcdNeedsItsPackage() throws IOException {
+    Request request =
+        new Request(true, Optional.of("box"), Optional.empty(), Optional.empty(), Config.NONE);
+    files().save(files().plan(request, Optional.of(StoreKind.ETCD)));
+
+    assertThat(Preflight.needs(files().plan(request)).tools())
+        .map(Needs.Tool::debianPackage)
+        .contains("etcd-server");
+    assertThatThrownBy(() -> files().plan(request, Optional.of(StoreKind.SQLITE)))
+        .hasMessageContaining("store has been etcd");
   }
 
   @Test

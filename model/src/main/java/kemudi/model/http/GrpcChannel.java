@@ -7,6 +7,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
 import io.vertx.core.Context;
+import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
@@ -85,8 +86,8 @@ public final class GrpcChannel implements AutoCloseable {
       Buffer body = Buffer.buffer(message.toByteArray());
       context.runOnContext(
           _ ->
-              client
-                  .request(address)
+              Future.succeededFuture() // so that the refusal of a closed client ends the call too
+                  .compose(_ -> client.request(address))
                   .compose(
                       opened -> {
                         request = opened;

@@ -8,6 +8,7 @@ import java.util.concurrent.TimeUnit;
 import kemudi.model.api.meta.ObjectMeta;
 import kemudi.model.client.ApiException;
 import kemudi.model.client.WatchEvent;
+import kemudi.model.lifecycle.Problem;
 import kemudi.model.object.Resource;
 import kemudi.server.rules.KindRules;
 import kemudi.server.rules.Trait;
@@ -113,6 +114,8 @@ public final class Watching<T extends Resource<T>> {
       position = changes.revision();
     } catch (CompactedException e) {
       throw ApiException.expired(String.valueOf(e.getMessage()));
+    } catch (Problem e) {
+      throw ApiException.unavailable(e.getMessage(), e);
     }
   }
 

@@ -141,7 +141,11 @@ public final class Etcd implements Component {
           throw new Problem(
               "etcd-failed",
               "etcd does not stay up: " + process.lastWords(),
-              "Mend that, and run `kemudi up` again. Its data is in " + folder + ".");
+              seed().isPresent() && !hasServed(server.layout())
+                  ? "See that TCP port "
+                      + config.peerPort()
+                      + " is open between the servers, and run `kemudi join` again."
+                  : "Mend that, and run `kemudi up` again. Its data is in " + folder + ".");
         }
         try {
           client.revision(Duration.ofSeconds(2));

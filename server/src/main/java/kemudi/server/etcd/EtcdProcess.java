@@ -16,6 +16,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kemudi.model.host.Program;
+import kemudi.model.json.JsonObject;
+import kemudi.model.json.JsonReader;
+import kemudi.model.json.MalformedException;
 import kemudi.model.lifecycle.Backoff;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.lifecycle.Problem;
@@ -140,7 +143,16 @@ final class EtcdProcess implements Component {
       }
     }
     int code = started.waitFor();
-    lastWords = fatal.isEmpty() ? "its exit code was " + code : fatal;
+    lastWords = fatal.isEmpty() ? "its exit code was " + code : gist(fatal);
+  }
+
+  private static String gist(String line) {
+    try {
+      JsonObject said = JsonReader.readObject(line);
+      return said.string("msg") + (said.has("error") ? ": " + said.string("error") : "");
+    } catch (MalformedException _) {
+      return line;
+    }
   }
 
   private void hear(String line) {

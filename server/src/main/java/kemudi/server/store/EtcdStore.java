@@ -49,6 +49,9 @@ public final class EtcdStore extends MemoryStore {
   /// Why the follower cannot go on, such as a key that this server lacks.
   private volatile @Nullable Problem stuck;
 
+  /// Why the latest barrier failed, if it did.
+  private volatile @Nullable EtcdFailure cutOff;
+
   /// The follower's own: how much memory has forgotten since it last had etcd compacted.
   private long forgottenBytes;
 
@@ -110,16 +113,39 @@ public final class EtcdStore extends MemoryStore {
       while (true) {
         try {
           reach(latest.get(), PATIENCE);
+          cutOff = null;
           return;
         } catch (EtcdFailure e) {
-          if (!open || System.nanoTime() - deadline > 0) {
-            throw open ? noMajority(e) : closed();
+          if (!open) {
+            throw closed();
+          }
+          if (System.nanoTime() - deadline > 0) {
+            cutOff = e;
+            memory.wakeAll();
+            throw noMajority(e);
           }
           Thread.sleep(PAUSE);
         }
       }
     } catch (InterruptedException e) {
       throw new Stopped(e);
+    }
+  }
+
+  /// A watcher is told when this server is cut off, as silence would pass for no news.
+  @Override
+  public Changes changes(String collection, long since, Duration patience)
+      throws InterruptedException {
+    requireMajority();
+    Changes changes = super.changes(collection, since, patience);
+    requireMajority();
+    return changes;
+  }
+
+  private void requireMajority() {
+    EtcdFailure failure = cutOff;
+    if (failure != null) {
+      throw noMajority(failure);
     }
   }
 

@@ -39,6 +39,7 @@ final class Revisions {
   private final Condition advanced = lock.newCondition();
   private long origin;
   private long spent;
+  private long wakings;
   private volatile long revision;
 
   Revisions(long budget) {
@@ -61,6 +62,17 @@ final class Revisions {
       }
       entries.forEach(this::restore);
       advance(from);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /// Ends the wait of all who are waiting for changes.
+  void wakeAll() {
+    lock.lock();
+    try {
+      wakings++;
+      shelves.values().forEach(shelf -> shelf.changed.signalAll());
     } finally {
       lock.unlock();
     }
@@ -143,7 +155,11 @@ final class Revisions {
     try {
       Shelf shelf = shelf(collection + "/");
       long left = patience.toNanos();
-      while (left > 0 && since >= shelf.forgotten && shelf.changes.higherKey(since) == null) {
+      long woken = wakings;
+      while (left > 0
+          && woken == wakings
+          && since >= shelf.forgotten
+          && shelf.changes.higherKey(since) == null) {
         left = shelf.changed.awaitNanos(left);
       }
       requireRemembered(shelf, since);

@@ -46,7 +46,8 @@ public interface Store extends Component {
 
   /// What has changed in a collection since a revision. Waits, no longer than `patience`, for there
   /// to be something. The store keeps nothing for a reader, so a slow one costs no memory; it gets
-  /// [CompactedException] once changes that it has not read are forgotten.
+  /// [CompactedException] once changes that it has not read are forgotten, and a `Problem` once a
+  /// barrier has failed.
   Changes changes(String collection, long since, Duration patience) throws InterruptedException;
 
   /// Makes a commit durable and returns its change, or nothing if a precondition does not hold. In

@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import kemudi.model.host.SafeFiles;
 import kemudi.model.http.EventLoops;
@@ -238,6 +240,19 @@ class EtcdStoreTest extends StoreContract {
 
     assertThat(etcd.awaitMajority(PATIENCE)).isTrue();
     assertThat(put(store, "things/a", "2")).isEqualTo(before + 1);
+  }
+
+  @Test
+  void aStoreWithoutItsEtcdRefusesReadsAndEndsWatches() {
+    Store store = open();
+    long since = put(store, "things/a", "1");
+    FutureTask<Store.Changes> watch =
+        new FutureTask<>(() -> store.changes("things", since, Duration.ofHours(1)));
+    Thread.startVirtualThread(watch);
+    etcd.close();
+
+    assertThatThrownBy(store::barrier).hasMessageContaining("majority");
+    assertThatThrownBy(() -> watch.get(60, TimeUnit.SECONDS)).hasMessageContaining("majority");
   }
 
   @Test
