@@ -58,11 +58,12 @@ import kemudi.server.metrics.PodMetricsRules;
 import kemudi.server.metrics.Summaries;
 import kemudi.server.openapi.OpenApi;
 import kemudi.server.scheduler.Scheduler;
+import kemudi.server.store.Dump;
+import kemudi.server.store.DurableStore;
 import kemudi.server.store.EtcdStore;
 import kemudi.server.store.Rotatable;
 import kemudi.server.store.Sealer;
 import kemudi.server.store.SqliteStore;
-import kemudi.server.store.Store;
 import kemudi.server.streams.NodeAgents;
 import kemudi.server.streams.Streams;
 import kemudi.server.traffic.Traffic;
@@ -73,11 +74,14 @@ import org.slf4j.LoggerFactory;
 
 /// Everything that makes a machine a server, wired by hand.
 public final class ControlPlane implements Component {
+  /// In the data folder of a server on SQLite.
+  public static final String DATABASE_FILE = "store/objects.db";
+
   private static final Logger LOG = LoggerFactory.getLogger(ControlPlane.class);
 
   private final Lifecycle parts = new Lifecycle();
   private final Kinds kinds = new Kinds();
-  private final Store store;
+  private final DurableStore store;
   private final Supplier<Rotatable> secretKeys;
   private final Api api;
   private final ServerContext context;
@@ -104,7 +108,7 @@ public final class ControlPlane implements Component {
     etcd = config.etcd().map(member -> new Etcd(config, member, timers, vertx)).orElse(null);
     Path keys = data.resolve(Sealer.FILE);
     if (etcd == null) {
-      SqliteStore own = new SqliteStore(data.resolve("store/objects.db"), new Sealer(keys, timers));
+      SqliteStore own = new SqliteStore(data.resolve(DATABASE_FILE), new Sealer(keys, timers));
       store = own;
       secretKeys = own::secretKeys;
     } else {
@@ -157,6 +161,16 @@ public final class ControlPlane implements Component {
       parts.start(etcd);
     }
     return etcd == null || etcd.awaitMajority(patience);
+  }
+
+  /// Between [#awaitStore] and the start: fills a store that is new.
+  public void restore(Dump dump) {
+    store.restore(dump);
+  }
+
+  /// Once started: everything in the store, as it is on disk.
+  public Dump dump() {
+    return store.dump();
   }
 
   /// A client in this process. The agent names it in `managedFields`.

@@ -64,6 +64,8 @@ public final class Kemudi {
     commands.put("kubeconfig", () -> new KubeconfigCommand(files, terminal));
     commands.put("keys", () -> new KeysCommand(files, terminal));
     commands.put("image", () -> new ImageCommand(files, terminal));
+    commands.put("backup", () -> new BackupCommand(files, terminal));
+    commands.put("restore", () -> new RestoreCommand(files, terminal));
     commands.put("stop", () -> new StopCommand(defaults, terminal));
     commands.put("down", () -> new DownCommand(files, terminal));
     commands.put("reset", () -> new ResetCommand(files, terminal));

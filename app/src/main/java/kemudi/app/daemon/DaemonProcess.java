@@ -119,7 +119,10 @@ public final class DaemonProcess {
       throw new Problem(
           "not-running", "kemudi is not running on this machine", "Start it with `kemudi up`.");
     }
-    Duration patience = question == Question.READY ? START_PATIENCE : Duration.ofSeconds(20);
+    Duration patience =
+        question == Question.READY || question == Question.SNAPSHOT
+            ? START_PATIENCE
+            : Duration.ofSeconds(20);
     Problem ended =
         new Problem(
             "daemon-ended",

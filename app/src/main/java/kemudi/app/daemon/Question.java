@@ -20,6 +20,9 @@ public enum Question {
   KEYS,
   /// Takes this server out of its cluster, unless it is the last.
   LEAVE,
+  /// Writes objects and keys to a new `file` in the control socket's folder, for the caller to
+  /// delete.
+  SNAPSHOT,
   /// Each setting's value under its name.
   SETTINGS,
   /// Stores the argument's `NAME=VALUE`, and answers once this machine has applied it.

@@ -1,12 +1,16 @@
 package kemudi.app.daemon;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import kemudi.app.backup.Snapshots;
+import kemudi.app.backup.StoreOrigin;
 import kemudi.app.login.Kubeconfig;
 import kemudi.app.machine.FileFailures;
 import kemudi.app.machine.Machine;
@@ -50,7 +54,9 @@ public final class ServerParts implements Parts {
   private final Consumer<String> progress;
   private final Lifecycle lifecycle = new Lifecycle();
   private final SystemTimers timers = lifecycle.own(new SystemTimers());
+  private final StoreOrigin origin;
   private final ControlPlane server;
+  private final Snapshots snapshots;
   private final Client admin;
   private final LocalDepot images;
   private final LocalNode node;
@@ -66,6 +72,7 @@ public final class ServerParts implements Parts {
     this.machine = machine;
     this.progress = progress;
     this.where = Whereabouts.now(machine, List.of(), Optional.empty());
+    this.origin = StoreOrigin.establish(machine);
     EventLoops loops = lifecycle.own(new EventLoops());
     this.server =
         new ControlPlane(
@@ -82,6 +89,7 @@ public final class ServerParts implements Parts {
             timers,
             loops.vertx());
     this.admin = server.client(User.of(ADMIN.user(), User.MASTERS), "kemudi");
+    this.snapshots = new Snapshots(machine, server::dump, admin, timers);
     this.images = DepotRoute.mount(server, machine.layout(), timers, loops.vertx());
     this.node =
         new LocalNode(
@@ -138,7 +146,9 @@ public final class ServerParts implements Parts {
   }
 
   private void serve() {
+    origin.fill(server::restore);
     server.start();
+    origin.started();
     lifecycle.start(images);
     if (machine.role().runsPods()) {
       progress.accept("Starting the node");
@@ -146,6 +156,7 @@ public final class ServerParts implements Parts {
     lifecycle.own(node);
     follow();
     server.callOnWorkers();
+    lifecycle.start(snapshots);
     lifecycle.start(new Upkeep(timers, this::follow));
   }
 
@@ -269,6 +280,12 @@ public final class ServerParts implements Parts {
       case LEAVE -> {
         server.fellowship().ifPresent(Fellowship::leave);
         yield JsonObject.EMPTY;
+      }
+      case SNAPSHOT -> {
+        Path file =
+            ControlSocket.file(machine.layout()).resolveSibling(UUID.randomUUID() + ".tar.gz");
+        snapshots.writeTo(file);
+        yield JsonObject.of("file", file.toString());
       }
       case SETTINGS -> new SettingsDesk(admin).all();
       case SET -> {

@@ -23,6 +23,11 @@ public final class MachineFiles {
   private static final int FORMAT = 1;
   static final String RECORD = "machine.json";
 
+  /// In the data folder, from `restore` until the first start after it.
+  public static final String RESTORED = "restored";
+
+  private static final String RESTORED_RANGES = "ranges.json";
+
   /// The folder that we make inside a `--data-dir`, so that `reset` can tell ours from the user's.
   private static final String OWN_FOLDER = "kemudi-data";
 
@@ -62,6 +67,15 @@ public final class MachineFiles {
   public Machine plan(Request request, Optional<StoreKind> store) {
     Optional<Layout> asked = request.dataFolder().map(this::layoutIn);
     Optional<Machine> known = find().or(() -> asked.flatMap(MachineFiles::find));
+    Optional<ClusterNetwork> restored = restoredRanges();
+    if (known.isEmpty() && restored.isPresent()) {
+      asked.ifPresent(layout -> MachinePlanner.keep("data folder", layout().data(), layout.data()));
+      return MachinePlanner.storing(
+          MachinePlanner.restored(
+              request, layout(), HostNetwork.hostName(), restored.get(), HostNetwork.routes()),
+          store,
+          false);
+    }
     if (known.isEmpty()) {
       asked.filter(layout -> !layout.equals(layout())).ifPresent(MachineFiles::requireUnused);
       return MachinePlanner.storing(
@@ -72,13 +86,46 @@ public final class MachineFiles {
     }
     asked.ifPresent(
         layout -> MachinePlanner.keep("data folder", known.get().layout().data(), layout.data()));
-    return MachinePlanner.storing(MachinePlanner.again(request, known.get()), store, true);
+    return MachinePlanner.storing(
+        MachinePlanner.again(request, known.get()), store, restored.isEmpty());
+  }
+
+  private Optional<ClusterNetwork> restoredRanges() {
+    return read(
+        layout().data().resolve(RESTORED).resolve(RESTORED_RANGES),
+        json -> ranges(ConfigFile.fromJson(json.object("config"))));
+  }
+
+  /// Notes a backup's ranges for the next `up`, in the folder that is to become [#RESTORED].
+  public static void writeRestoredRanges(Path folder, ClusterNetwork network) throws IOException {
+    write(
+        folder.resolve(RESTORED_RANGES),
+        JsonObject.of("config", ConfigFile.toJson(network, NodeChoices.NONE)));
+  }
+
+  /// Where a `restore` with this `--data-dir` puts the data. It changes nothing.
+  public Layout planRestore(Optional<Path> dataFolder) {
+    Layout asked = dataFolder.map(this::layoutIn).orElse(layout());
+    if (!asked.equals(layout())) {
+      if (Files.exists(pointer())) {
+        MachinePlanner.keep("data folder", layout().data(), asked.data());
+      }
+      requireUnused(asked);
+    }
+    return asked;
+  }
+
+  /// Makes a data folder if need be, and remembers it as this machine's.
+  public void pointTo(Layout layout) throws IOException {
+    Files.createDirectories(layout.data());
+    write(pointer(), JsonObject.of("data", layout.data().toString()));
   }
 
   /// The machine that a `join` leads to. It reads the host and changes nothing.
   public Machine planWorker(Request request) {
     Optional<Machine> known = find();
-    if (known.filter(machine -> machine.role().isServer()).isPresent()) {
+    if (known.filter(machine -> machine.role().isServer()).isPresent()
+        || restoredRanges().isPresent()) {
       throw alreadyAServer();
     }
     return known
@@ -198,13 +245,17 @@ public final class MachineFiles {
         Role.named(json.string("role")),
         json.string("name"),
         layout,
-        new ClusterNetwork(
-            config.podRange().orElseThrow(),
-            config.serviceRange().orElseThrow(),
-            config.domain().orElseThrow()),
+        ranges(config),
         IpAddress.tryParse(json.string("nodeIp")),
         config.node(),
         StoreKind.named(json.string("store")));
+  }
+
+  private static ClusterNetwork ranges(Config config) {
+    return new ClusterNetwork(
+        config.podRange().orElseThrow(),
+        config.serviceRange().orElseThrow(),
+        config.domain().orElseThrow());
   }
 
   private static void write(Path file, JsonObject json) throws IOException {

@@ -49,6 +49,19 @@ public final class MachinePlanner {
         config.node());
   }
 
+  /// A machine that has never started, and whose ranges are those of the backup restored on it.
+  static Machine restored(
+      Request request, Layout layout, String hostName, ClusterNetwork network, List<Cidr> routes) {
+    keepRanges(request.config(), network);
+    return joined(first(request, layout, hostName, List.of()), request, network, routes);
+  }
+
+  private static void keepRanges(Config config, ClusterNetwork network) {
+    config.podRange().ifPresent(range -> keep("podRange", network.pods(), range));
+    config.serviceRange().ifPresent(range -> keep("serviceRange", network.services(), range));
+    config.domain().ifPresent(domain -> keep("clusterDomain", network.domain(), domain));
+  }
+
   /// A machine that is about to join. Its ranges stand in until [#joined] has the cluster's.
   static Machine worker(Request request, Layout layout, String hostName) {
     refuseSettings(Role.WORKER, request.config());
@@ -119,11 +132,7 @@ public final class MachinePlanner {
       keep("role", known.role(), Role.SERVER_WITHOUT_NODE);
     }
     request.name().ifPresent(name -> keep("node name", known.name(), name));
-    config.podRange().ifPresent(range -> keep("podRange", known.network().pods(), range));
-    config
-        .serviceRange()
-        .ifPresent(range -> keep("serviceRange", known.network().services(), range));
-    config.domain().ifPresent(domain -> keep("clusterDomain", known.network().domain(), domain));
+    keepRanges(config, known.network());
     asked
         .runtimeSocket()
         .ifPresent(

@@ -93,8 +93,10 @@ public final class Preflight {
   /// Checks the machine's folders, address and outside runtime.
   public static void check(Machine machine) {
     Layout layout = machine.layout();
+    // A cluster on a full disk must still start, or nothing in it could be deleted.
+    boolean needsRoom = !Files.exists(layout.data().resolve(MachineFiles.RECORD));
     Stream.of(layout.data(), layout.config(), layout.run(), layout.logs())
-        .forEach(Preflight::checkWritable);
+        .forEach(folder -> checkWritable(folder, needsRoom));
     List<IpAddress> own = HostNetwork.addresses();
     if (machine.nodeIp().filter(address -> !own.contains(address)).isPresent()) {
       throw new Problem(
@@ -133,6 +135,10 @@ public final class Preflight {
   }
 
   static void checkWritable(Path folder) {
+    checkWritable(folder, true);
+  }
+
+  private static void checkWritable(Path folder, boolean needsRoom) {
     Path nearest = folder;
     while (!Files.exists(nearest, LinkOption.NOFOLLOW_LINKS)) {
       nearest = requireNonNull(nearest.getParent());
@@ -144,7 +150,9 @@ public final class Preflight {
         || nearest.startsWith("/proc")
         || nearest.startsWith("/sys")) {
       why = "is read-only";
-    } else if (nearest.toFile().getFreeSpace() == 0 && nearest.toFile().getTotalSpace() > 0) {
+    } else if (needsRoom
+        && nearest.toFile().getFreeSpace() == 0
+        && nearest.toFile().getTotalSpace() > 0) {
       why = "is on a full disk";
     }
     if (!why.isEmpty()) {

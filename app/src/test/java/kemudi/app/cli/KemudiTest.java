@@ -48,6 +48,10 @@ class KemudiTest {
       config get colour | There is no setting "colour"
       config set service-node-port-range many | Cannot set service-node-port-range
       config set public-address 10.0.0.256 | neither a host name nor an IPv4 address
+      config set snapshot-every often | not a length of time
+      backup /no/such/folder/b.tar.gz | There is no folder /no/such/folder
+      backup /tmp | is not the name of a file
+      restore /no/such/file | There is no file /no/such/file
       status -o xml | but was 'xml'
       kubeconfig --user system:node:a | cannot name a user
       """)

@@ -1,6 +1,7 @@
 package kemudi.model.settings;
 
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -196,6 +197,27 @@ public record Setting<T>(
           "Hosts, domains and ranges that pulls reach without the proxy.",
           RegistryValues::unproxied);
 
+  public static final Setting<Duration> SNAPSHOT_EVERY =
+      new Setting<>(
+          "snapshot-every",
+          "6h",
+          "How often each server saves objects and keys, if they have changed, as 30m, 6h or 1d; 0 for never.",
+          Setting::interval);
+
+  public static final Setting<Integer> SNAPSHOT_KEEP =
+      new Setting<>(
+          "snapshot-keep",
+          "8",
+          "How many of a server's newest snapshots stay; 0 for all.",
+          RegistryValues::count);
+
+  public static final Setting<String> SNAPSHOT_FOLDER =
+      new Setting<>(
+          "snapshot-folder",
+          "",
+          "Where servers put snapshots; if empty, under snapshots in their data folder.",
+          Setting::folder);
+
   public static final List<Setting<?>> ALL =
       List.of(
           PUBLIC_ADDRESS,
@@ -207,6 +229,9 @@ public record Setting<T>(
           LOST_NODE_SECONDS,
           STORAGE,
           STORAGE_FOLDER,
+          SNAPSHOT_EVERY,
+          SNAPSHOT_KEEP,
+          SNAPSHOT_FOLDER,
           EVICTION_MEMORY,
           EVICTION_DISK,
           EVICTION_INODES,
@@ -252,6 +277,18 @@ public record Setting<T>(
           "\"" + text + "\" is not the full path of a folder, such as /mnt/volumes");
     }
     return path.replaceAll("/+$", "");
+  }
+
+  private static Duration interval(String text) {
+    String time = text.strip().toUpperCase(Locale.ROOT);
+    if (time.equals("0")) {
+      return Duration.ZERO;
+    }
+    if (!time.matches("[0-9]{1,4}D|(?=.)([0-9]{1,4}H)?([0-9]{1,5}M)?([0-9]{1,6}S)?")) {
+      throw new IllegalArgumentException(
+          "\"" + text + "\" is not a length of time, such as 30m, 6h or 1d");
+    }
+    return Duration.parse((time.endsWith("D") ? "P" : "PT") + time);
   }
 
   private static int seconds(String text) {

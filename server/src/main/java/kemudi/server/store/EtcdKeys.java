@@ -14,6 +14,10 @@ final class EtcdKeys {
   /// Where the keys that encrypt Secrets are announced: see [EtcdSealing].
   static final String HANDOVER_KEY = "keys";
 
+  /// What is added to etcd's revisions to make ours, if not 0. etcd's own cannot be moved forward,
+  /// as a restore must.
+  static final String SHIFT_KEY = "shift";
+
   static final String OBJECTS = "objects/";
   static final String CLAIMS = "claims/";
 
@@ -27,16 +31,23 @@ final class EtcdKeys {
         .build();
   }
 
+  /// Sets one key, whatever it was.
+  static Wire.Txn setting(String key, byte[] value) {
+    return Wire.Txn.newBuilder().addSuccess(put(key, ByteString.copyFrom(value))).build();
+  }
+
   /// Takes the commit's object in its stored form, or null for a deletion.
-  static Wire.Txn transaction(Commit commit, byte @Nullable [] value) {
+  static Wire.Txn transaction(Commit commit, byte @Nullable [] value, long shift) {
     String key = OBJECTS + commit.key();
     Wire.Txn.Builder transaction =
         Wire.Txn.newBuilder()
-            .addCompare(isAt(key, commit.expected()))
+            .addCompare(isAt(key, unshifted(commit.expected(), shift)))
             .addSuccess(value == null ? delete(key) : put(key, ByteString.copyFrom(value)));
     commit
         .guards()
-        .forEach((other, revision) -> transaction.addCompare(isAt(OBJECTS + other, revision)));
+        .forEach(
+            (other, revision) ->
+                transaction.addCompare(isAt(OBJECTS + other, unshifted(revision, shift))));
     for (String claim : commit.taken()) {
       transaction
           .addCompare(isAt(CLAIMS + claim, 0))
@@ -62,6 +73,11 @@ final class EtcdKeys {
   /// The same transaction, if the keys were last announced at a revision.
   static Wire.Txn underKeys(Wire.Txn transaction, long announced) {
     return transaction.toBuilder().addCompare(isAt(HANDOVER_KEY, announced)).build();
+  }
+
+  /// No key is at revision 1, which thus stands for any from before a restore.
+  private static long unshifted(long revision, long shift) {
+    return revision == 0 ? 0 : Math.max(1, revision - shift);
   }
 
   /// To etcd as to us, a key that does not exist is at revision 0.

@@ -1,15 +1,18 @@
 package kemudi.server.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.lifecycle.Stopped;
 import kemudi.model.lifecycle.Threads;
@@ -38,6 +41,7 @@ public final class EtcdStore extends MemoryStore {
 
   private static final Duration PATIENCE_AT_START = Duration.ofMinutes(5);
   private static final Duration PAUSE = Duration.ofMillis(100);
+  private static final int RESTORED_AT_ONCE = 32;
 
   private final EtcdClient etcd;
   private final long compactEvery;
@@ -52,6 +56,9 @@ public final class EtcdStore extends MemoryStore {
   /// Why the latest barrier failed, if it did.
   private volatile @Nullable EtcdFailure cutOff;
 
+  /// See [EtcdKeys#SHIFT_KEY].
+  private volatile long shift;
+
   /// The follower's own: how much memory has forgotten since it last had etcd compacted.
   private long forgottenBytes;
 
@@ -60,12 +67,34 @@ public final class EtcdStore extends MemoryStore {
     this(etcd, sealer, HISTORY_BYTES);
   }
 
-  EtcdStore(EtcdClient etcd, Sealer sealer, long historyBytes) {
+  /// Takes the memory that past revisions may fill.
+  public EtcdStore(EtcdClient etcd, Sealer sealer, long historyBytes) {
     super(sealer, historyBytes);
     this.sealing = new EtcdSealing(etcd, sealer, this::barrier);
     this.etcd = etcd;
     this.compactEvery = historyBytes / 4;
-    this.latest = new SharedCall(() -> etcd.revision(ONE_ASKING));
+    this.latest = new SharedCall(() -> etcd.revision(ONE_ASKING) + shift);
+  }
+
+  /// Each object gets a revision of its own, as any commit gives it.
+  @Override
+  public void restore(Dump dump) {
+    Map<String, byte[]> pairs = new HashMap<>();
+    pairs.put(EtcdKeys.SHIFT_KEY, Long.toString(dump.restoredOrigin()).getBytes(UTF_8));
+    dump.objects().forEach((key, value) -> pairs.put(EtcdKeys.OBJECTS + key, value));
+    dump.claims().forEach((name, key) -> pairs.put(EtcdKeys.CLAIMS + name, key.getBytes(UTF_8)));
+    try {
+      pairs.entrySet().stream()
+          .map(pair -> EtcdKeys.setting(pair.getKey(), pair.getValue()))
+          .gather(Gatherers.mapConcurrent(RESTORED_AT_ONCE, etcd::commit))
+          .forEach(_ -> {});
+    } catch (EtcdFailure e) {
+      throw new Problem(
+          "store-failed",
+          "etcd has not taken the restored objects (" + e.getMessage() + ")",
+          "Check that its disk has room, and run `kemudi up` again.",
+          e);
+    }
   }
 
   @Override
@@ -74,9 +103,10 @@ public final class EtcdStore extends MemoryStore {
       Wire.TxnReply marked = etcd.commit(EtcdKeys.marking());
       long now = marked.getHeader().getRevision();
       requireKnownFormat();
-      memory.restart(1, List.of()); // where etcd begins
+      shift = etcd.peek(EtcdKeys.SHIFT_KEY).map(Long::parseLong).orElse(0L);
+      memory.restart(1 + shift, List.of()); // where etcd begins
       threads.start(this::follow);
-      reach(now, PATIENCE_AT_START);
+      reach(now + shift, PATIENCE_AT_START);
       open = true;
       sealing.settle(marked.getSucceeded());
     } catch (EtcdFailure e) {
@@ -167,7 +197,7 @@ public final class EtcdStore extends MemoryStore {
     boolean sealed = commit.key().startsWith(Sealer.SEALED);
     long announced = sealing.announced(); // first: the sealer is never behind it
     byte[] stored = value == null ? null : sealer.seal(commit.key(), value);
-    Wire.Txn transaction = EtcdKeys.transaction(commit, stored);
+    Wire.Txn transaction = EtcdKeys.transaction(commit, stored, shift);
     Wire.TxnReply reply;
     try {
       reply = etcd.commit(sealed ? EtcdKeys.underKeys(transaction, announced) : transaction);
@@ -184,7 +214,7 @@ public final class EtcdStore extends MemoryStore {
               "It may still take effect: read the object before you try again.",
               e);
     }
-    long revision = reply.getHeader().getRevision();
+    long revision = reply.getHeader().getRevision() + shift;
     reach(revision, PATIENCE);
     if (!reply.getSucceeded()) {
       return sealed && announced != sealing.announced() ? commit(commit) : Optional.empty();
@@ -253,7 +283,7 @@ public final class EtcdStore extends MemoryStore {
   /// further behind than that, and else 0.
   private long applyChanges() throws InterruptedException {
     BlockingQueue<Wire.WatchReply> replies = new LinkedBlockingQueue<>();
-    long from = revision() + 1;
+    long from = revision() - shift + 1;
     try (Threads watch = new Threads("etcd watch")) {
       watch.start(
           () -> {
@@ -276,7 +306,9 @@ public final class EtcdStore extends MemoryStore {
             .filter(event -> event.getKv().getModRevision() >= from)
             .collect(
                 Collectors.groupingBy(
-                    event -> event.getKv().getModRevision(), TreeMap::new, Collectors.toList()))
+                    event -> event.getKv().getModRevision() + shift,
+                    TreeMap::new,
+                    Collectors.toList()))
             .forEach(this::apply);
       }
     }
@@ -284,37 +316,45 @@ public final class EtcdStore extends MemoryStore {
 
   private void apply(long revision, List<Wire.Event> events) {
     events.forEach(event -> sealing.notice(event.getKv()));
-    for (Wire.Event event : events) { // first, so that whoever sees the revision sees its claims
-      nameUnder(EtcdKeys.CLAIMS, event.getKv())
-          .ifPresent(event.getDeleted() ? claims::remove : claims::add);
+    synchronized (changing) {
+      for (Wire.Event event : events) { // first, so that whoever sees the revision sees its claims
+        nameUnder(EtcdKeys.CLAIMS, event.getKv())
+            .ifPresent(
+                event.getDeleted()
+                    ? claims::remove
+                    : claim -> claims.put(claim, event.getKv().getValue().toStringUtf8()));
+      }
+      for (Wire.Event event : events) {
+        nameUnder(EtcdKeys.OBJECTS, event.getKv())
+            .ifPresent(
+                key ->
+                    memory.append(
+                        revision,
+                        key,
+                        event.getDeleted() ? null : entry(key, event.getKv()),
+                        this::forget));
+      }
+      memory.advance(revision);
     }
-    for (Wire.Event event : events) {
-      nameUnder(EtcdKeys.OBJECTS, event.getKv())
-          .ifPresent(
-              key ->
-                  memory.append(
-                      revision,
-                      key,
-                      event.getDeleted() ? null : entry(key, event.getKv()),
-                      this::forget));
-    }
-    memory.advance(revision);
     stuck = null;
   }
 
   private void load(long revision) {
     List<Entry> entries = new ArrayList<>();
-    Set<String> held = new HashSet<>();
+    Map<String, String> held = new HashMap<>();
     etcd.readAll(
         revision,
         pair -> { // in the order of the keys, in which the handover comes before the objects
           sealing.notice(pair);
           nameUnder(EtcdKeys.OBJECTS, pair).ifPresent(key -> entries.add(entry(key, pair)));
-          nameUnder(EtcdKeys.CLAIMS, pair).ifPresent(held::add);
+          nameUnder(EtcdKeys.CLAIMS, pair)
+              .ifPresent(claim -> held.put(claim, pair.getValue().toStringUtf8()));
         });
-    claims.retainAll(held);
-    claims.addAll(held);
-    memory.restart(revision, entries);
+    synchronized (changing) {
+      claims.keySet().retainAll(held.keySet());
+      claims.putAll(held);
+      memory.restart(revision + shift, entries);
+    }
   }
 
   private static Optional<String> nameUnder(String prefix, Wire.KeyValue pair) {
@@ -324,7 +364,8 @@ public final class EtcdStore extends MemoryStore {
   }
 
   private Entry entry(String key, Wire.KeyValue pair) {
-    return new Entry(key, pair.getModRevision(), sealing.open(key, pair.getValue().toByteArray()));
+    return new Entry(
+        key, pair.getModRevision() + shift, sealing.open(key, pair.getValue().toByteArray()));
   }
 
   private void forget(Change change) {
@@ -334,7 +375,7 @@ public final class EtcdStore extends MemoryStore {
       threads.start(
           () -> {
             try {
-              etcd.compact(change.revision());
+              etcd.compact(change.revision() - shift);
             } catch (EtcdFailure e) {
               LOG.debug("not compacted: another server was first, or a later try will do it", e);
             }

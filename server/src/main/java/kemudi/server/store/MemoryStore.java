@@ -1,20 +1,28 @@
 package kemudi.server.store;
 
 import java.time.Duration;
-import java.util.Set;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import kemudi.model.lifecycle.Problem;
 import kemudi.server.scheduler.decide.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /// The half of a store that answers reads, which is the same whatever makes the writes durable.
-abstract class MemoryStore implements Store {
+abstract class MemoryStore implements DurableStore {
   /// The memory that past revisions may fill, for watches and paged lists to continue from.
   static final long HISTORY_BYTES = 16 << 20;
 
   final Sealer sealer;
   final Revisions memory;
-  final Set<String> claims = ConcurrentHashMap.newKeySet();
+
+  /// The key of each claim's holder.
+  final Map<String, String> claims = new ConcurrentHashMap<>();
+
+  /// Held while objects and claims change, so that a dump finds them in step.
+  final Object changing = new Object();
 
   MemoryStore(Sealer sealer, long historyBytes) {
     this.sealer = sealer;
@@ -32,6 +40,26 @@ abstract class MemoryStore implements Store {
   }
 
   @Override
+  public Dump dump() {
+    barrier();
+    Store.Snapshot all;
+    Map<String, String> held;
+    synchronized (changing) {
+      all = memory.everything();
+      held = new HashMap<>(claims);
+    }
+    SortedMap<String, byte[]> objects = new TreeMap<>();
+    long newestSecret = 0;
+    for (Entry entry : all.entries()) {
+      objects.put(entry.key(), sealer.seal(entry.key(), entry.bytes()));
+      if (Dump.isSealed(entry.key())) {
+        newestSecret = Math.max(newestSecret, entry.revision());
+      }
+    }
+    return new Dump(all.revision(), newestSecret, objects, new TreeMap<>(held));
+  }
+
+  @Override
   public long revision() {
     return memory.revision();
   }
@@ -43,7 +71,7 @@ abstract class MemoryStore implements Store {
 
   @Override
   public boolean isClaimed(String claim) {
-    return claims.contains(claim);
+    return claims.containsKey(claim);
   }
 
   @Override

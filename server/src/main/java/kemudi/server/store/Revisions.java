@@ -35,7 +35,7 @@ final class Revisions {
   private final ReentrantLock lock = new ReentrantLock();
   private final Map<String, Shelf> shelves = new HashMap<>();
   private final Deque<Change> history = new ArrayDeque<>();
-  private final long budget;
+  private long budget;
   private final Condition advanced = lock.newCondition();
   private long origin;
   private long spent;
@@ -149,6 +149,17 @@ final class Revisions {
     }
   }
 
+  Store.Snapshot everything() {
+    lock.lock();
+    try {
+      List<Entry> entries = new ArrayList<>();
+      shelves.values().forEach(shelf -> entries.addAll(shelf.objects.values()));
+      return new Store.Snapshot(entries, revision);
+    } finally {
+      lock.unlock();
+    }
+  }
+
   Store.Changes changes(String collection, long since, Duration patience)
       throws InterruptedException {
     lock.lockInterruptibly();
@@ -196,14 +207,29 @@ final class Revisions {
       shelf.changes.put(next, change);
       history.add(change);
       spent += cost(change);
-      while (spent > budget && history.size() > 1) {
-        forgotten.accept(forgetOldest());
-      }
+      trim(forgotten);
       advance(next);
       shelf.changed.signalAll();
       return change;
     } finally {
       lock.unlock();
+    }
+  }
+
+  /// Sets another budget, and tells `forgotten` of each change that no longer fits.
+  void limit(long bytes, Consumer<Change> forgotten) {
+    lock.lock();
+    try {
+      budget = bytes;
+      trim(forgotten);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void trim(Consumer<Change> forgotten) {
+    while (spent > budget && history.size() > 1) {
+      forgotten.accept(forgetOldest());
     }
   }
 

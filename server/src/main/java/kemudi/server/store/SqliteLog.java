@@ -1,5 +1,7 @@
 package kemudi.server.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -11,9 +13,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
-import java.util.function.Consumer;
+import java.util.zip.CRC32C;
 import kemudi.model.lifecycle.Problem;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
@@ -31,7 +34,7 @@ final class SqliteLog implements AutoCloseable {
   private static final List<String> SCHEMA =
       List.of(
           // A null value is a deletion. Rows at or before `compacted` are current objects.
-          "CREATE TABLE log (revision INTEGER PRIMARY KEY, key TEXT NOT NULL, value BLOB)",
+          "CREATE TABLE log (revision INTEGER PRIMARY KEY, key TEXT NOT NULL, value BLOB, checksum INTEGER)",
           "CREATE TABLE claims (name TEXT PRIMARY KEY, holder TEXT NOT NULL) WITHOUT ROWID",
           "CREATE TABLE state (compacted INTEGER NOT NULL)",
           "INSERT INTO state VALUES (1)", // to clients, revision 0 means "any"
@@ -43,6 +46,9 @@ final class SqliteLog implements AutoCloseable {
 
   /// Free pages that are kept for reuse; any more go back to the file system.
   private static final int SPARE_PAGES = 512;
+
+  /// SQLite's own default for the length at which the write-ahead log is copied to the database.
+  private static final int CHECKPOINT_PAGES = 1000;
 
   /// Hears the rows of the log in order.
   @FunctionalInterface
@@ -92,14 +98,34 @@ final class SqliteLog implements AutoCloseable {
       return new Problem(
           "store-damaged",
           "The database " + file + " is damaged: " + failure.getMessage(),
-          "Put a copy of it back; kemudi will not replace it with an empty one.",
+          DurableStore.HOW_TO_RESTORE,
           failure);
+    }
+    if (isFull(failure)) {
+      return full(file);
     }
     return new Problem(
         "store-failed",
         "The database " + file + " cannot be used: " + failure.getMessage(),
         "Check that its disk has room and is writable.",
         failure);
+  }
+
+  static boolean isFull(SQLException failure) {
+    return (failure.getErrorCode() & 0xff) == SQLiteErrorCode.SQLITE_FULL.code;
+  }
+
+  static Problem full(Path file) {
+    return new Problem(
+        "store-full",
+        "The disk of the database " + file + " is full, so nothing new is stored",
+        "Delete objects, images or other files. Writes resume by themselves once "
+            + (Reserve.ROOM_NEEDED >> 20)
+            + " MiB are free.");
+  }
+
+  private static SQLException damage(String what) {
+    return new SQLException(what, null, SQLiteErrorCode.SQLITE_CORRUPT.code);
   }
 
   private void prepare(Path file) throws SQLException {
@@ -125,6 +151,8 @@ final class SqliteLog implements AutoCloseable {
     }
     if (fresh) {
       execute("PRAGMA auto_vacuum = INCREMENTAL");
+    } else if (number("SELECT count(*) FROM pragma_quick_check WHERE quick_check != 'ok'") > 0) {
+      throw damage("its pages do not fit together");
     }
     execute("PRAGMA journal_mode = WAL");
     execute("PRAGMA synchronous = FULL");
@@ -134,6 +162,10 @@ final class SqliteLog implements AutoCloseable {
         () -> {
           for (String statement : fresh ? SCHEMA : List.<String>of()) {
             execute(statement);
+          }
+          if (number("SELECT count(*) FROM pragma_table_info('log') WHERE name = 'checksum'")
+              == 0) {
+            execute("ALTER TABLE log ADD COLUMN checksum INTEGER"); // format 1 may lack it
           }
         });
   }
@@ -145,18 +177,36 @@ final class SqliteLog implements AutoCloseable {
   void read(Reader reader) throws SQLException {
     try (Statement statement = connection.createStatement();
         ResultSet rows =
-            statement.executeQuery("SELECT revision, key, value FROM log ORDER BY revision")) {
+            statement.executeQuery(
+                "SELECT revision, key, value, checksum FROM log ORDER BY revision")) {
       while (rows.next()) {
-        reader.row(rows.getLong(1), rows.getString(2), rows.getBytes(3));
+        long revision = rows.getLong(1);
+        String key = rows.getString(2);
+        byte[] value = rows.getBytes(3);
+        if (key == null
+            || (rows.getObject(4) != null && rows.getLong(4) != checksum(revision, key, value))) {
+          throw damage("revision " + revision + " is not as it was written");
+        }
+        reader.row(revision, key, value);
       }
     }
   }
 
-  void readClaims(Consumer<String> reader) throws SQLException {
+  /// SQLite notices damage to its own structure, but not to what a row holds.
+  private static long checksum(long revision, String key, byte @Nullable [] value) {
+    CRC32C sum = new CRC32C();
+    sum.update((revision + " " + key).getBytes(UTF_8));
+    if (value != null) {
+      sum.update(value);
+    }
+    return sum.getValue();
+  }
+
+  void readClaims(BiConsumer<String, String> reader) throws SQLException {
     try (Statement statement = connection.createStatement();
-        ResultSet rows = statement.executeQuery("SELECT name FROM claims")) {
+        ResultSet rows = statement.executeQuery("SELECT name, holder FROM claims")) {
       while (rows.next()) {
-        reader.accept(rows.getString(1));
+        reader.accept(rows.getString(1), rows.getString(2));
       }
     }
   }
@@ -188,7 +238,39 @@ final class SqliteLog implements AutoCloseable {
   }
 
   private void insert(long revision, String key, byte @Nullable [] value) throws SQLException {
-    update("INSERT INTO log VALUES (?, ?, ?)", revision, key, value);
+    update(
+        "INSERT INTO log VALUES (?, ?, ?, ?)",
+        revision,
+        key,
+        value,
+        checksum(revision, key, value));
+  }
+
+  /// Fills an empty log, and leaves it no history.
+  void fill(Dump dump) throws SQLException {
+    long revision = dump.restoredOrigin();
+    for (Map.Entry<String, byte[]> object : dump.objects().entrySet()) {
+      insert(++revision, object.getKey(), object.getValue());
+    }
+    for (Map.Entry<String, String> claim : dump.claims().entrySet()) {
+      update("INSERT INTO claims VALUES (?, ?)", claim.getKey(), claim.getValue());
+    }
+    update("UPDATE state SET compacted = ?", revision);
+  }
+
+  /// Makes both files hold spare pages, which no other program can take, and has the write-ahead
+  /// log start over so often that it stays within its own.
+  void economize() throws SQLException {
+    execute("PRAGMA wal_autocheckpoint = " + SPARE_PAGES / 8);
+    execute("PRAGMA wal_checkpoint(RESTART)");
+    long bytes = SPARE_PAGES * number("PRAGMA page_size");
+    transaction(
+        () -> execute("CREATE TABLE IF NOT EXISTS spare AS SELECT zeroblob(" + bytes + ")"));
+    transaction(() -> execute("DROP TABLE spare"));
+  }
+
+  void stopEconomizing() throws SQLException {
+    execute("PRAGMA wal_autocheckpoint = " + CHECKPOINT_PAGES);
   }
 
   /// Has older releases refuse the file from now on.

@@ -29,10 +29,16 @@ import org.slf4j.LoggerFactory;
 ///
 /// One thread writes. It takes every commit that has queued up while the last transaction was
 /// reaching the disk and stores them in the next one, so writers share the wait.
+///
+/// When the disk is full, the store gives up its [Reserve] and most of its history, and takes only
+/// commits that need next to no room: deletions, and the updates that go with deleting and with
+/// running pods. It looks for room again at each commit.
 public final class SqliteStore extends MemoryStore {
   private static final Logger LOG = LoggerFactory.getLogger(SqliteStore.class);
 
   private static final int LARGEST_GROUP = 256;
+  private static final long HISTORY_BYTES_WHEN_FULL = 256 << 10;
+  private static final int LARGEST_GROWTH_WHEN_FULL = 4 << 10;
 
   /// A commit on its way to the disk, already encoded by the thread that waits for it.
   private static final class Pending {
@@ -47,6 +53,7 @@ public final class SqliteStore extends MemoryStore {
   }
 
   private final Path file;
+  private final Reserve reserve;
   private final long historyBytes;
   private final BlockingQueue<Pending> queue = new LinkedBlockingQueue<>();
 
@@ -58,6 +65,7 @@ public final class SqliteStore extends MemoryStore {
   private final List<Long> obsolete = new ArrayList<>();
   private long obsoleteBytes;
   private long forgotten;
+  private boolean full;
 
   public SqliteStore(Path file, Sealer sealer) {
     this(file, sealer, HISTORY_BYTES);
@@ -67,31 +75,37 @@ public final class SqliteStore extends MemoryStore {
   public SqliteStore(Path file, Sealer sealer, long historyBytes) {
     super(sealer, historyBytes);
     this.file = file.toAbsolutePath();
+    this.reserve = new Reserve(this.file.resolveSibling("reserve"));
     this.historyBytes = historyBytes;
   }
 
   @Override
+  public void restore(Dump dump) {
+    createIfMissing();
+    try (SqliteLog log = SqliteLog.open(file)) {
+      log.transaction(() -> log.fill(dump));
+    } catch (SQLException e) {
+      throw SqliteLog.explain(file, e);
+    }
+  }
+
+  @Override
   public void start() {
+    createIfMissing();
+    if (reserve.freeBytes() < 1 << 20) { // even opening writes
+      reserve.release();
+    }
     SqliteLog log = null;
     try {
-      if (!Files.exists(file)) { // Secrets are in it; SQLite gives its other files the same mode
-        Files.createDirectories(requireNonNull(file.getParent()));
-        Files.createFile(
-            file,
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-      }
       SqliteLog opened = SqliteLog.open(file);
       log = opened;
       load(opened);
+      if (!reserve.take()) {
+        economize(opened);
+      }
       open = true;
       // A platform thread, because a native call that waits for the disk would hold a carrier.
       writer = Thread.ofPlatform().name("store").daemon().start(() -> write(opened));
-    } catch (IOException e) {
-      throw new Problem(
-          "store-failed",
-          "Cannot create the database " + file + ": " + e,
-          "Check that its folder is writable.",
-          e);
     } catch (SQLException e) {
       closeQuietly(log);
       throw SqliteLog.explain(file, e);
@@ -101,11 +115,28 @@ public final class SqliteStore extends MemoryStore {
     }
   }
 
+  private void createIfMissing() {
+    try {
+      if (!Files.exists(file)) { // Secrets are in it; SQLite gives its other files the same mode
+        Files.createDirectories(requireNonNull(file.getParent()));
+        Files.createFile(
+            file,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+      }
+    } catch (IOException e) {
+      throw new Problem(
+          "store-failed",
+          "Cannot create the database " + file + ": " + e,
+          "Check that its folder is writable.",
+          e);
+    }
+  }
+
   private void load(SqliteLog log) throws SQLException {
     long compacted = log.compacted();
     memory.restart(compacted, List.of());
     forgotten = compacted;
-    log.readClaims(claims::add);
+    log.readClaims(claims::put);
     AtomicBoolean sawStale = new AtomicBoolean();
     log.read(
         (revision, key, value) -> {
@@ -157,7 +188,7 @@ public final class SqliteStore extends MemoryStore {
         queue.drainTo(group, LARGEST_GROUP - 1);
         try {
           synchronized (log) {
-            store(group, log);
+            storeWithinRoom(group, log);
           }
         } catch (SQLException e) {
           Problem problem = SqliteLog.explain(file, e);
@@ -176,10 +207,49 @@ public final class SqliteStore extends MemoryStore {
     }
   }
 
+  private void storeWithinRoom(List<Pending> group, SqliteLog log) throws SQLException {
+    if (full && reserve.take()) {
+      full = false;
+      memory.limit(historyBytes, this::forget);
+      log.stopEconomizing();
+      LOG.info("the disk of {} has room again", file);
+    }
+    try {
+      store(group, log);
+    } catch (SQLException e) {
+      if (!SqliteLog.isFull(e)) {
+        throw e;
+      }
+      economize(log);
+      store(group, log);
+    }
+  }
+
+  private void economize(SqliteLog log) {
+    if (!full) {
+      LOG.error(SqliteLog.full(file).getMessage());
+    }
+    full = true;
+    reserve.release();
+    memory.limit(Math.min(historyBytes, HISTORY_BYTES_WHEN_FULL), this::forget);
+    try {
+      log.economize();
+    } catch (SQLException e) {
+      LOG.debug("something else has taken the reserve's space", e);
+    }
+  }
+
+  private boolean needsRoom(Pending pending) {
+    Entry stored = get(pending.commit.key());
+    return pending.value != null
+        && (stored == null
+            || pending.value.length > stored.bytes().length + LARGEST_GROWTH_WHEN_FULL);
+  }
+
   private void store(List<Pending> group, SqliteLog log) throws SQLException {
     List<Pending> accepted = accept(group);
     long first = revision() + 1;
-    boolean compacting = obsoleteBytes > historyBytes / 16;
+    boolean compacting = obsoleteBytes > (full ? 0 : historyBytes / 16);
     if (!accepted.isEmpty()) {
       log.transaction(
           () -> {
@@ -218,11 +288,16 @@ public final class SqliteStore extends MemoryStore {
         };
     for (Pending pending : group) {
       Commit commit = pending.commit;
-      if (isAt.test(commit.key(), commit.expected())
+      if (!pending.outcome.isDone()
+          && isAt.test(commit.key(), commit.expected())
           && commit.guards().entrySet().stream()
               .allMatch(guard -> isAt.test(guard.getKey(), guard.getValue()))
           && commit.taken().stream()
               .noneMatch(claim -> held.getOrDefault(claim, isClaimed(claim)))) {
+        if (full && needsRoom(pending)) {
+          pending.outcome.completeExceptionally(SqliteLog.full(file));
+          continue;
+        }
         accepted.add(pending);
         revisions.put(commit.key(), pending.value == null ? 0 : revision() + accepted.size());
         commit.released().forEach(claim -> held.put(claim, false));
@@ -234,14 +309,16 @@ public final class SqliteStore extends MemoryStore {
 
   private void publish(Pending pending, long revision) {
     Commit commit = pending.commit;
-    claims.removeAll(commit.released());
-    claims.addAll(commit.taken());
     Entry entry =
         pending.value == null
             ? null
             : new Entry(commit.key(), revision, pending.value, requireNonNull(commit.object()));
-    pending.outcome.complete(
-        Optional.of(memory.append(revision, commit.key(), entry, this::forget)));
+    synchronized (changing) {
+      commit.released().forEach(claims::remove);
+      commit.taken().forEach(claim -> claims.put(claim, commit.key()));
+      pending.outcome.complete(
+          Optional.of(memory.append(revision, commit.key(), entry, this::forget)));
+    }
   }
 
   private void forget(Change change) {

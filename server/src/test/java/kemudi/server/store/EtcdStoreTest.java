@@ -76,7 +76,7 @@ class EtcdStoreTest extends StoreContract {
   }
 
   @Override
-  Store store(long historyBytes) {
+  DurableStore store(long historyBytes) {
     return new EtcdStore(etcd.client(), sealer("a"), historyBytes);
   }
 

@@ -1,5 +1,6 @@
 package kemudi.server.store;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,6 +13,9 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kemudi.model.host.SafeFiles;
@@ -29,7 +33,7 @@ class SqliteStoreTest extends StoreContract {
   }
 
   @Override
-  Store store(long historyBytes) {
+  DurableStore store(long historyBytes) {
     return new SqliteStore(file(), sealer(), historyBytes);
   }
 
@@ -206,6 +210,67 @@ class SqliteStoreTest extends StoreContract {
     SafeFiles.write(file(), "not a database ".repeat(100));
     assertRefused("store-damaged");
     assertThat(file()).hasContent("not a database ".repeat(100));
+  }
+
+  @Test
+  void oneChangedLetterOfAnObjectIsNoticed() throws IOException {
+    Store store = open();
+    put(store, "things/a", "precious");
+    store.close();
+    Files.writeString(
+        file(), Files.readString(file(), ISO_8859_1).replace("precious", "previous"), ISO_8859_1);
+    assertRefused("store-damaged");
+  }
+
+  @Test
+  void aFileThatIsCutShortIsNoticed() throws IOException {
+    Store store = open();
+    IntStream.range(0, 20).forEach(i -> put(store, "things/" + i, "x".repeat(5000)));
+    store.close();
+    byte[] half = Arrays.copyOf(Files.readAllBytes(file()), (int) Files.size(file()) / 2);
+    Files.write(file(), half);
+    assertThatThrownBy(this::open).hasMessageContaining("kemudi restore --replace");
+    assertThat(file()).hasBinaryContent(half);
+  }
+
+  @Test
+  void rowsWithoutChecksumsAreRead() throws SQLException {
+    Store store = open();
+    put(store, "things/a", "1");
+    store.close();
+    try (var connection = DriverManager.getConnection("jdbc:sqlite:" + file().toUri());
+        var statement = connection.createStatement()) {
+      statement.execute("ALTER TABLE log DROP COLUMN checksum");
+    }
+    Store again = open();
+    put(again, "things/b", "2");
+    assertThat(contents(again.list("things/", "", 0))).containsExactly("things/a=1", "things/b=2");
+  }
+
+  /// `KEMUDI_UPDATES=1000000` makes it the long test.
+  @Test
+  void updatesOfOneObjectLeaveFilesAndHeapFlat() throws IOException {
+    int updates = Integer.parseInt(System.getenv().getOrDefault("KEMUDI_UPDATES", "3000"));
+    long history = updates < 100_000 ? 256 << 10 : MemoryStore.HISTORY_BYTES;
+    Store store = open(history);
+    String value = "x".repeat(updates < 100_000 ? 8000 : 1000);
+    List<Long> files = new ArrayList<>();
+    List<Long> heap = new ArrayList<>();
+    for (int fifth = 0; fifth < 5; fifth++) {
+      IntStream.range(0, updates / 5).forEach(_ -> put(store, "things/a", value));
+      files.add(Files.size(file()) + Files.size(Path.of(file() + "-wal")));
+      System.gc();
+      heap.add(Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory());
+    }
+    System.out.println(
+        "after each fifth of " + updates + " updates: files " + files + ", heap " + heap);
+    assertThat(files.getLast()).isLessThan(files.getFirst() + (2 << 20));
+    if (updates >= 100_000) { // only then is this test alone in its JVM
+      assertThat(heap.getLast()).isLessThan(heap.getFirst() + (2 << 20));
+    }
+    long remembered = history / value.length();
+    assertThatThrownBy(() -> revisionsSince(store, "things", store.revision() - remembered - 1))
+        .isInstanceOf(CompactedException.class);
   }
 
   private void assertRefused(String code) {

@@ -8,8 +8,11 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
@@ -28,7 +31,7 @@ abstract class StoreContract {
   private final Lifecycle opened = new Lifecycle();
 
   /// A store, not yet started, over this test's data.
-  abstract Store store(long historyBytes);
+  abstract DurableStore store(long historyBytes);
 
   Store open(long historyBytes) {
     return opened.start(store(historyBytes));
@@ -261,5 +264,73 @@ abstract class StoreContract {
     Store store = open();
     store.close();
     assertThatThrownBy(() -> put(store, "things/a", "1")).isInstanceOf(Problem.class);
+  }
+
+  @Test
+  void aRestoredStoreHasTheDumpAndJumpsPastAllThatClientsHaveSeen() throws InterruptedException {
+    Dump dump =
+        new Dump(
+            500,
+            0,
+            new TreeMap<>(
+                Map.of(
+                    "things/a", Entry.encode(object("1")), "others/b", Entry.encode(object("2")))),
+            new TreeMap<>(Map.of("port/1", "things/a")));
+    DurableStore store = store(SMALL_HISTORY);
+    store.restore(dump);
+    opened.start(store);
+
+    assertThat(store.dump()).usingRecursiveComparison().ignoringFields("revision").isEqualTo(dump);
+    assertThat(store.get("things/a").revision()).isGreaterThan(1_000_000_000);
+    assertThatThrownBy(() -> revisionsSince(store, "things", 600))
+        .isInstanceOf(CompactedException.class);
+    assertThat(store.commit(Commit.put("things/a", 3, object("stale")))).isEmpty();
+    assertThat(
+            store.commit(
+                Commit.put("things/c", 0, object("")).claiming(Set.of(), Set.of("port/1"))))
+        .isEmpty();
+    assertThat(
+            store.commit(
+                Commit.put("things/c", 0, object("3"))
+                    .guardedBy("others/b", store.get("others/b").revision())))
+        .isPresent();
+
+    IntStream.range(0, 40).forEach(_ -> put(store, "things/a", "x".repeat(1000))); // compacts
+    long last = put(store, "things/a", "last");
+    store.close();
+    Store again = open(SMALL_HISTORY);
+    assertThat(contents(again.list("things/", "", 0)))
+        .containsExactly("things/a=last", "things/c=3");
+    assertThat(put(again, "things/a", "")).isEqualTo(last + 1);
+    assertThat(revisionsSince(again, "things", last - 1)).containsExactly(last, last + 1);
+  }
+
+  @Test
+  void aDumpKeepsSecretsEncryptedAndTellsWhenOneChanged() {
+    DurableStore store = opened.start(store(1 << 20));
+    long written = put(store, "secrets/n/a", "hunter2");
+    put(store, "things/a", "");
+    assertThat(store.dump().objects().get("secrets/n/a")).asString().doesNotContain("hunter2");
+    assertThat(store.dump().newestSecret()).isEqualTo(written);
+  }
+
+  @Test
+  void aDumpHasObjectsAndClaimsOfOneRevision() {
+    DurableStore store = opened.start(store(1 << 20));
+    CompletableFuture<Void> writing =
+        CompletableFuture.runAsync(
+            () ->
+                IntStream.range(0, 100)
+                    .forEach(
+                        i ->
+                            store.commit(
+                                Commit.put("things/" + i, 0, object(""))
+                                    .claiming(Set.of(), Set.of("port/" + i)))),
+            Thread::startVirtualThread);
+    do {
+      Dump dump = store.dump();
+      assertThat(Set.copyOf(dump.claims().values())).isEqualTo(dump.objects().keySet());
+    } while (!writing.isDone());
+    assertThat(store.dump().objects()).hasSize(100);
   }
 }

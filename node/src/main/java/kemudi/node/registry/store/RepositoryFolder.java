@@ -91,6 +91,7 @@ final class RepositoryFolder {
   }
 
   void addBlob(Digest digest, Instant now) throws IOException {
+    Files.createDirectories(blobs); // a backup keeps no empty folder
     Path file = Files.write(blobs.resolve(digest.toString()), new byte[0]);
     Files.setLastModifiedTime(file, java.nio.file.attribute.FileTime.from(now));
     SafeFiles.sync(file);
