@@ -19,8 +19,10 @@ import kemudi.model.lifecycle.Problem;
 import kemudi.model.lifecycle.Stopped;
 import kemudi.model.net.IpAddress;
 import kemudi.model.net.Ports;
+import kemudi.model.perimeter.Perimeter;
 import kemudi.model.pki.Identity;
 import kemudi.model.probe.ClockProbe;
+import kemudi.model.settings.Exposure;
 import kemudi.model.value.Quantity;
 import kemudi.node.agent.AgentApi;
 import kemudi.node.agent.Machine;
@@ -235,19 +237,21 @@ public final class NodeAgent implements Component {
     parts.start(new PortReport(context));
     parts.start(
         new HttpListener(
-            "the node agent",
-            context.vertx(),
-            HttpListener.secure(IpAddress.ANY, Ports.NODE_AGENT, options.serving()),
-            new ServerCalls(
-                serverCalls,
-                new AgentApi(
-                    context,
-                    pods::report,
-                    LogFiles.SYSTEM,
-                    new SourceUploads(context, folders),
-                    parts.own(new PodStreams(pods::report, runtime.streams(), context.vertx())),
-                    new UsagePages(context, cgroups, pods::reports, runtime::layers)::serve,
-                    prober))));
+                "the node agent",
+                context.vertx(),
+                HttpListener.secure(IpAddress.ANY, Ports.NODE_AGENT, options.serving()),
+                new ServerCalls(
+                    serverCalls,
+                    new AgentApi(
+                        context,
+                        pods::report,
+                        LogFiles.SYSTEM,
+                        new SourceUploads(context, folders),
+                        parts.own(new PodStreams(pods::report, runtime.streams(), context.vertx())),
+                        new UsagePages(context, cgroups, pods::reports, runtime::layers)::serve,
+                        prober)))
+            .onlyFor(
+                new Perimeter(Exposure::ofApi, context.informers(), context.network().pods())));
   }
 
   /// Waits until this very process serves rules and DNS, and returns whether it does. The Node's

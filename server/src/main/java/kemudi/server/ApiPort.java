@@ -8,8 +8,10 @@ import kemudi.model.http.HttpListener;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.net.ClusterNetwork;
 import kemudi.model.net.IpAddress;
+import kemudi.model.perimeter.Perimeter;
 import kemudi.model.pki.Identity;
 import kemudi.model.pki.Subject;
+import kemudi.model.settings.Exposure;
 import kemudi.server.context.ServerConfig;
 import kemudi.server.context.ServerContext;
 
@@ -28,14 +30,16 @@ final class ApiPort implements Component {
     this.identity = certify(names);
     this.listener =
         new HttpListener(
-            "the API",
-            context.vertx(),
-            HttpListener.secure(config.bindAddress(), config.port(), identity),
-            handler.apply(() -> names));
+                "the API",
+                context.vertx(),
+                HttpListener.secure(config.bindAddress(), config.port(), identity),
+                handler.apply(() -> names))
+            .onlyFor(new Perimeter(Exposure::ofApi, context.informers(), config.network().pods()));
   }
 
   @Override
   public void start() {
+    context.informers().awaitSynced(); // or the perimeter would be open for a moment
     listener.start();
   }
 

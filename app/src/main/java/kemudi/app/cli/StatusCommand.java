@@ -18,7 +18,7 @@ import picocli.CommandLine.Mixin;
 
 @Command(
     name = "status",
-    header = "Show this machine, and the cluster's nodes and pods.",
+    header = "Show this machine with its open ports, and the cluster's nodes and pods.",
     description = {"Exits with 0 while the daemon runs and its server answers, else with 1.", ""})
 final class StatusCommand implements Action {
   @Mixin Output output = new Output();
@@ -119,6 +119,21 @@ final class StatusCommand implements Action {
                                   node.isTrue("ready")
                                       ? "Ready"
                                       : "NotReady: " + node.string("reason"))))
+              .toList());
+    }
+    if (!status.array("ports").isEmpty()) {
+      terminal.print("");
+      terminal.table(
+          Stream.concat(
+                  Stream.of(List.of("PORT", "ADDRESS", "USE", "OPEN TO")),
+                  status.array("ports").objects().stream()
+                      .map(
+                          port ->
+                              List.of(
+                                  port.integer("port") + "/" + port.string("protocol"),
+                                  port.string("address"),
+                                  port.string("use"),
+                                  port.string("openTo"))))
               .toList());
     }
   }

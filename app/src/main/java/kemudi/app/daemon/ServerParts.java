@@ -260,6 +260,7 @@ public final class ServerParts implements Parts {
       }
       case STATUS ->
           ClusterStatus.of(admin)
+              .with("ports", OpenPorts.of(admin, machine.name()))
               .with("servers", JsonArray.from(servers, ClusterStatus::summary))
               .with("api", "https://" + follow().publicHost() + ":" + server.port());
       case KUBECONFIG ->

@@ -81,7 +81,9 @@ final class WorkerParts implements Parts {
       case READY -> where().with("trouble", awaitReady(listener));
       case STATUS -> {
         Optional<Problem> trouble = trouble();
-        yield (trouble.isEmpty() ? ClusterStatus.of(link) : JsonObject.EMPTY)
+        yield (trouble.isEmpty()
+                ? ClusterStatus.of(link).with("ports", OpenPorts.of(link, machine.name()))
+                : JsonObject.EMPTY)
             .with("api", link.membership().server().toString())
             .with("trouble", trouble.map(Problem::getMessage).orElse(""));
       }

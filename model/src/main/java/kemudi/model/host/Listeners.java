@@ -1,18 +1,26 @@
 package kemudi.model.host;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import kemudi.model.net.IpAddress;
 
 /// Finds who listens on a port, as `ss -ltnp` does.
 public final class Listeners {
@@ -26,7 +34,51 @@ public final class Listeners {
   /// One listening socket. `link` is how a descriptor of it reads in `/proc`.
   public record Socket(int port, String link) {}
 
+  /// One open port. `own` says that this process holds it.
+  public record Open(String protocol, int port, IpAddress address, boolean own, String holder) {}
+
   private Listeners() {}
+
+  /// Every socket that waits for callers, by port.
+  public static List<Open> open() {
+    Set<String> own = links(ProcessHandle.current().pid());
+    Map<Socket, String> others = heldByOthers(all(), Map.of());
+    List<Open> found = new ArrayList<>();
+    for (String table : List.of("tcp", "tcp6", "udp", "udp6")) {
+      boolean tcp = table.startsWith("tcp");
+      for (String[] fields : rows("/proc/net/" + table).toList()) {
+        Socket socket = socket(fields);
+        boolean mine = own.contains(socket.link());
+        if (fields[3].equals(tcp ? LISTENING : UNCONNECTED)
+            && (mine || others.containsKey(socket))) {
+          found.add(
+              new Open(
+                  tcp ? "TCP" : "UDP",
+                  socket.port(),
+                  address(fields[1]),
+                  mine,
+                  others.getOrDefault(socket, "")));
+        }
+      }
+    }
+    return found.stream()
+        .distinct()
+        .sorted(Comparator.comparingInt(Open::port).thenComparing(Open::protocol))
+        .toList();
+  }
+
+  /// The kernel prints an address as words of 32 bits, each in the machine's order.
+  private static IpAddress address(String field) {
+    ByteBuffer bytes = ByteBuffer.allocate(field.indexOf(':') / 2).order(ByteOrder.nativeOrder());
+    while (bytes.hasRemaining()) {
+      bytes.putInt(HexFormat.fromHexDigits(field, bytes.position() * 2, bytes.position() * 2 + 8));
+    }
+    try {
+      return IpAddress.of(InetAddress.getByAddress(bytes.array()));
+    } catch (UnknownHostException e) {
+      throw new IllegalStateException(e);
+    }
+  }
 
   /// Every socket that waits for TCP or UDP callers, on any address.
   public static Set<Socket> all() {
@@ -82,11 +134,13 @@ public final class Listeners {
     return Stream.of(table, table + "6")
         .flatMap(Listeners::rows)
         .filter(fields -> fields[3].equals(state))
-        .map(
-            fields ->
-                new Socket(
-                    HexFormat.fromHexDigits(fields[1].substring(fields[1].indexOf(':') + 1)),
-                    "socket:[" + fields[9] + "]"));
+        .map(Listeners::socket);
+  }
+
+  private static Socket socket(String[] fields) {
+    return new Socket(
+        HexFormat.fromHexDigits(fields[1].substring(fields[1].indexOf(':') + 1)),
+        "socket:[" + fields[9] + "]");
   }
 
   private static Stream<String[]> rows(String table) {

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.net.BindException;
 import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.lifecycle.Stopped;
@@ -48,6 +49,7 @@ public final class HttpListener implements Component {
   private final Threads threads;
   private final Connections connections;
   private Consumer<HttpConnection> greeter = _ -> {};
+  private Predicate<Peer> welcome = _ -> true;
 
   /// Takes a name for messages, such as "the API", and options from [#plain] or [#secure].
   public HttpListener(String name, Vertx vertx, HttpServerOptions options, Handler handler) {
@@ -105,6 +107,13 @@ public final class HttpListener implements Component {
     greeter = action;
   }
 
+  /// Before the start: hangs up, without a reply, on a peer that fails a test. The test runs on an
+  /// event loop, for each connection and again for each request.
+  public HttpListener onlyFor(Predicate<Peer> test) {
+    welcome = test;
+    return this;
+  }
+
   /// Has a [#secure] listener show another certificate to new connections.
   public void show(Identity identity) {
     try {
@@ -131,6 +140,9 @@ public final class HttpListener implements Component {
     server
         .connectionHandler(
             connection -> {
+              if (!welcome.test(Peer.of(connection))) {
+                connection.close().onFailure(_ -> {});
+              }
               greeter.accept(connection);
               connections.opened(connection);
             })
@@ -156,6 +168,10 @@ public final class HttpListener implements Component {
   }
 
   private void accept(HttpServerRequest request) {
+    if (!welcome.test(Peer.of(request.connection()))) {
+      request.connection().shutdown(Duration.ZERO).onFailure(_ -> {});
+      return;
+    }
     Exchange exchange = new Exchange(request);
     connections.began(request.connection());
     threads.start(
@@ -164,7 +180,13 @@ public final class HttpListener implements Component {
             handler.handle(exchange);
             exchange.finish();
           } catch (IOException | InterruptedException | Stopped e) {
-            LOG.debug("{} {} was cut short", exchange.method(), exchange.path(), e);
+            // Not the path, which may hold a secret, as a build's webhook does.
+            LOG.debug(
+                "a {} of {} to {} was cut short",
+                exchange.method(),
+                request.remoteAddress(),
+                name,
+                e);
           } finally {
             exchange.release();
             connections.ended(request.connection(), exchange.status() == 101);

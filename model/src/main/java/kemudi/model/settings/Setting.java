@@ -23,6 +23,48 @@ public record Setting<T>(
           "The ports that NodePort Services may use.",
           PortRange::parse);
 
+  public static final Setting<Ranges> API_SOURCES =
+      new Setting<>(
+          "api-sources",
+          "any",
+          "Who outside the cluster may reach the API and the nodes' own port: any, none, or addresses and ranges.",
+          Ranges::parse);
+
+  public static final Setting<Ranges> API_ADDRESSES =
+      new Setting<>(
+          "api-addresses",
+          "any",
+          "At which of the machines' addresses they may reach the API and the nodes' own port: any, none, or addresses and ranges.",
+          Ranges::parse);
+
+  public static final Setting<Ranges> REGISTRY_SOURCES =
+      new Setting<>(
+          "registry-sources",
+          "any",
+          "Who outside the cluster may reach the registry: any, none, or addresses and ranges.",
+          Ranges::parse);
+
+  public static final Setting<Ranges> REGISTRY_ADDRESSES =
+      new Setting<>(
+          "registry-addresses",
+          "any",
+          "At which of the machines' addresses they may reach the registry: any, none, or addresses and ranges.",
+          Ranges::parse);
+
+  public static final Setting<Ranges> NODE_PORT_SOURCES =
+      new Setting<>(
+          "node-port-sources",
+          "any",
+          "Who outside the cluster may reach node ports: any, none, or addresses and ranges.",
+          Ranges::parse);
+
+  public static final Setting<Ranges> NODE_PORT_ADDRESSES =
+      new Setting<>(
+          "node-port-addresses",
+          "any",
+          "At which of the machines' addresses they may reach node ports: any, none, or addresses and ranges.",
+          Ranges::parse);
+
   public static final Setting<Provider> POD_NETWORK =
       new Setting<>(
           "pod-network",
@@ -222,6 +264,12 @@ public record Setting<T>(
       List.of(
           PUBLIC_ADDRESS,
           NODE_PORT_RANGE,
+          API_SOURCES,
+          API_ADDRESSES,
+          REGISTRY_SOURCES,
+          REGISTRY_ADDRESSES,
+          NODE_PORT_SOURCES,
+          NODE_PORT_ADDRESSES,
           POD_NETWORK,
           LOAD_BALANCER,
           INGRESS,

@@ -42,6 +42,7 @@ import kemudi.node.network.pods.PodLink;
 import kemudi.node.network.policy.Policies;
 import kemudi.node.network.ports.HostPorts;
 import kemudi.node.network.ports.PortClaims;
+import kemudi.node.network.services.NodePortLimits;
 import kemudi.node.network.services.ServiceCatalog;
 import kemudi.node.network.services.ServiceProxy;
 import kemudi.node.network.services.Vantage;
@@ -114,6 +115,7 @@ public final class NodeNetwork implements Component {
     rules.add(new HostPorts(context, pods, claims, flows, rules::wake));
     rules.add(
         parts.own(new ServiceProxy(context, catalog, this::vantage, claims, flows, rules::wake)));
+    rules.add(new NodePortLimits(context, catalog));
     parts.own(rules);
     chores = parts.own(new WorkQueue<>("network upkeep", context.timers()));
     parts.own(threads);

@@ -2,7 +2,9 @@ package kemudi.node.registry;
 
 import io.vertx.core.Vertx;
 import java.util.OptionalInt;
+import java.util.function.Predicate;
 import kemudi.model.http.HttpListener;
+import kemudi.model.http.Peer;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.net.IpAddress;
 import kemudi.node.registry.api.OptionalTls;
@@ -15,6 +17,7 @@ final class PublicPort implements AutoCloseable {
   private final int port;
   private final Certificates certificates;
   private final HttpListener.Handler handler;
+  private final Predicate<Peer> welcome;
   private @Nullable HttpListener listener;
 
   PublicPort(
@@ -22,7 +25,9 @@ final class PublicPort implements AutoCloseable {
       IpAddress address,
       int port,
       Certificates certificates,
-      HttpListener.Handler handler) {
+      HttpListener.Handler handler,
+      Predicate<Peer> welcome) {
+    this.welcome = welcome;
     this.vertx = vertx;
     this.address = address;
     this.port = port;
@@ -36,7 +41,8 @@ final class PublicPort implements AutoCloseable {
       return;
     }
     HttpListener fresh =
-        new HttpListener("the registry", vertx, HttpListener.plain(address, port), handler);
+        new HttpListener("the registry", vertx, HttpListener.plain(address, port), handler)
+            .onlyFor(welcome);
     fresh.onConnection(connection -> OptionalTls.offer(connection, certificates::forName));
     try {
       fresh.start();

@@ -23,8 +23,10 @@ import kemudi.model.lifecycle.Component;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.net.IpAddress;
 import kemudi.model.net.Ports;
+import kemudi.model.perimeter.Perimeter;
 import kemudi.model.pki.Identity;
 import kemudi.model.settings.CertificateFiles;
+import kemudi.model.settings.Exposure;
 import kemudi.model.settings.Provider;
 import kemudi.model.settings.Setting;
 import kemudi.model.settings.Settings;
@@ -94,7 +96,13 @@ public final class Registry implements Component {
             HttpListener.plain(IpAddress.LOOPBACK, 0),
             depot.behind(new SecretDoor(secret)));
     this.publicPort =
-        new PublicPort(context.vertx(), address, port, certificates, depot.behind(new LoginDoor()));
+        new PublicPort(
+            context.vertx(),
+            address,
+            port,
+            certificates,
+            depot.behind(new LoginDoor()),
+            new Perimeter(Exposure::ofRegistry, context.informers(), context.network().pods()));
     this.nodes = context.informers().of(Node.TYPE);
     this.chores = new WorkQueue<>("registry", context.timers());
   }
