@@ -4,8 +4,17 @@ import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import kemudi.model.http.HttpListener;
+import kemudi.node.registry.api.Door;
+import kemudi.server.http.Route;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 
@@ -47,6 +56,40 @@ class ArchitectureTest {
   @Test
   void noPackagesDependOnEachOtherInACycle() {
     slices().matching("kemudi.(**)").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void everyListenerAndRouteIsInTheTableOfDoors() throws IOException {
+    Path table = Path.of("../e2e/src/test/resources/kemudi/e2e/doors.txt");
+    List<String> named =
+        Files.readAllLines(table).stream()
+            .filter(line -> line.startsWith("["))
+            .flatMap(line -> Stream.of(line.split("[\\[\\], ]+")))
+            .toList();
+    assertThat(
+            PRODUCT.stream()
+                .filter(ArchitectureTest::isDoor)
+                .map(JavaClass::getSimpleName)
+                .filter(name -> !named.contains(name)))
+        .as("doors that need a [heading] and rows in " + table)
+        .isEmpty();
+  }
+
+  private static boolean isDoor(JavaClass type) {
+    boolean answers =
+        Stream.of(Route.class, HttpListener.Handler.class, Door.class)
+            .anyMatch(type::isAssignableTo);
+    boolean listens =
+        type.getConstructorCallsFromSelf().stream()
+                .anyMatch(call -> call.getTargetOwner().isEquivalentTo(HttpListener.class))
+            || type.getMethodCallsFromSelf().stream()
+                .anyMatch(
+                    call ->
+                        call.getTarget()
+                            .getFullName()
+                            .matches(
+                                ".*(ServerSocketChannel\\.open|Vertx\\.create\\w+Server)\\(.*"));
+    return (answers || listens) && !type.isInterface() && !type.isEquivalentTo(HttpListener.class);
   }
 
   @Test
