@@ -11,11 +11,11 @@ public record CertificateFiles(Path certificate, Path key) {
     if (text.isBlank()) {
       return Optional.empty();
     }
-    List<Path> paths = Stream.of(text.split(",", -1)).map(String::strip).map(Path::of).toList();
-    if (paths.size() != 2 || !paths.stream().allMatch(Path::isAbsolute)) {
+    List<String> paths = Stream.of(text.split(",", -1)).map(String::strip).toList();
+    if (paths.size() != 2 || !paths.stream().allMatch(path -> path.matches("/\\P{Cntrl}*"))) {
       throw new IllegalArgumentException(
           "\"" + text + "\" is not of the form /path/fullchain.pem,/path/key.pem");
     }
-    return Optional.of(new CertificateFiles(paths.getFirst(), paths.getLast()));
+    return Optional.of(new CertificateFiles(Path.of(paths.getFirst()), Path.of(paths.getLast())));
   }
 }

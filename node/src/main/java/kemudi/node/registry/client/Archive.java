@@ -5,12 +5,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.zip.GZIPInputStream;
+import kemudi.model.json.MalformedException;
+import kemudi.model.lifecycle.Problem;
 import kemudi.node.registry.oci.Manifest;
+import kemudi.node.registry.oci.RegistryError;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarFile;
 
@@ -27,9 +31,28 @@ final class Archive implements AutoCloseable {
     tar.getEntries().forEach(entry -> entries.put(key(entry.getName()), entry));
   }
 
+  /// What is done with an open archive.
+  @FunctionalInterface
+  interface Use<T> {
+    T apply(Archive archive) throws IOException;
+  }
+
+  /// Opens an archive for one use. Whatever is wrong with it becomes a [Problem].
+  static <T> T with(Path file, Use<T> use) {
+    try (Archive archive = open(file)) {
+      return use.apply(archive);
+    } catch (IOException | MalformedException | RegistryError | InvalidPathException e) {
+      throw new Problem(
+          "bad-archive",
+          "Cannot import " + file + ": " + e.getMessage(),
+          "Give a whole tar file, plain or gzipped, from `docker save` or `skopeo copy ... oci-archive:FILE`.",
+          e);
+    }
+  }
+
   /// Opens a plain or gzipped archive, or a pipe. An archive's index may come last, so what cannot
   /// be read in any order is first copied to a temporary file.
-  static Archive open(Path file) throws IOException {
+  private static Archive open(Path file) throws IOException {
     try (InputStream in = new BufferedInputStream(new java.io.FileInputStream(file.toFile()))) {
       in.mark(2);
       boolean gzipped = isGzip(in);

@@ -2,7 +2,6 @@ package kemudi.node.registry.client;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -14,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import kemudi.model.json.MalformedException;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.net.Ports;
 import kemudi.node.registry.RegistryHosts;
@@ -128,19 +126,15 @@ public final class Images {
   /// its only image under the name given. Returns the names.
   public List<ImageName> importArchive(Path file, Optional<String> asName) {
     Optional<ImageName> given = asName.map(Images::parse);
-    try (Archive archive = Archive.open(file)) {
-      Map<ImageName, ArchivedImage> named = name(file, ArchivedImage.allIn(archive), given);
-      for (var each : named.entrySet()) {
-        push(archive, each.getValue(), repositoryOf(each.getKey()), each.getKey().reference());
-      }
-      return List.copyOf(named.keySet());
-    } catch (IOException | MalformedException | RegistryError | InvalidPathException e) {
-      throw new Problem(
-          "bad-archive",
-          "Cannot import " + file + ": " + e.getMessage(),
-          "Give a whole tar file, plain or gzipped, from `docker save` or `skopeo copy ... oci-archive:FILE`.",
-          e);
-    }
+    return Archive.with(
+        file,
+        archive -> {
+          Map<ImageName, ArchivedImage> named = name(file, ArchivedImage.allIn(archive), given);
+          for (var each : named.entrySet()) {
+            push(archive, each.getValue(), repositoryOf(each.getKey()), each.getKey().reference());
+          }
+          return List.copyOf(named.keySet());
+        });
   }
 
   private static Map<ImageName, ArchivedImage> name(
