@@ -79,6 +79,16 @@ class DoorsTest {
     both.forEach(
         kubectl ->
             kubectl.run("run", "p", "--image=" + Cluster.BUSYBOX, onWorker, "--", "sleep", "600"));
+    team.apply(
+        """
+        apiVersion: build.openshift.io/v1
+        kind: BuildConfig
+        metadata: {name: b}
+        spec:
+          source: {dockerfile: FROM scratch}
+          strategy: {dockerStrategy: {}}
+          triggers: [{type: Generic, generic: {secret: unguessed}}]
+        """);
     team.run("create", "serviceaccount", "viewer");
     team.run(
         "create",

@@ -108,7 +108,7 @@ class AccessTableTest {
             each.verbs().parallelStream().filter(verb -> passes(http, login, each, verb)).toList();
         if (!verbs.isEmpty()) {
           open.computeIfAbsent(
-                  each.name(), _ -> new TreeSet<>(Comparator.comparing(VERBS::indexOf)))
+                  each.name(), _ -> new TreeSet<>(Comparator.comparingInt(VERBS::indexOf)))
               .addAll(verbs);
         }
       }

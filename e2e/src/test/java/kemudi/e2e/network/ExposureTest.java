@@ -58,9 +58,9 @@ class ExposureTest {
         shop.set(port + "-sources", "any");
         shop.set(port + "-addresses", "any");
       }
-      shop.kubectl().run("delete", "namespace", shop.kubectl().namespace(), "--wait=false");
     }
     eventually(() -> assertThat(answering(outside, urls)).isEqualTo(urls));
+    shop.kubectl().run("delete", "namespace", shop.kubectl().namespace(), "--wait=false");
   }
 
   /// Those that give any HTTP reply.

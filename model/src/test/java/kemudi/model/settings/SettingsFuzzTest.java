@@ -1,5 +1,7 @@
 package kemudi.model.settings;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Map;
 import java.util.stream.Stream;
 import kemudi.model.Fuzz;
@@ -31,6 +33,8 @@ class SettingsFuzzTest {
     Setting<?> setting = Setting.named(name).orElseThrow();
     Fuzz.refusedBy(IllegalArgumentException.class)
         .tries(600)
-        .texts(setting.parser()::apply, SAMPLES.getOrDefault(setting, setting.fallback()));
+        .texts(
+            text -> assertThat(setting.parser().apply(text)).isNotNull(),
+            SAMPLES.getOrDefault(setting, setting.fallback()));
   }
 }
