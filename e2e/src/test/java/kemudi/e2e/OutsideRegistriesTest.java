@@ -69,7 +69,7 @@ class OutsideRegistriesTest {
     assertPull(kubectl, secure + "/library/web:1", "unknown authority");
     server.kemudi("config", "set", "pull-plain-http", plain + ",far.example").output();
     assertPull(kubectl, plain + "/library/web:1", ran);
-    server.kemudi("config", "set", "pull-authorities", "\n" + identity.authority()).output();
+    server.kemudi("config", "set", "pull-authorities", identity.authority()).output();
     assertPull(kubectl, secure + "/library/web:1", ran);
     server.kemudi("config", "set", "pull-mirrors", "docker.io=https://" + secure).output();
     assertPull(kubectl, "web:1", ran);

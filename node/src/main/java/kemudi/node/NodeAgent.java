@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.Taint;
 import kemudi.model.host.Layout;
@@ -112,7 +113,8 @@ public final class NodeAgent implements Component {
 
   /// The programs that only some features need, and that this node has found itself without.
   public static List<Needs.Tool> wishes(Layout layout) {
-    return FrontDoor.wishes(layout);
+    return Stream.concat(FrontDoor.wishes(layout).stream(), BuildContainers.wishes(layout).stream())
+        .toList();
   }
 
   /// Throws a [Problem] if this machine's kernel cannot run pods. It changes nothing.

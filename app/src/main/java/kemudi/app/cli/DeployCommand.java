@@ -20,6 +20,7 @@ import kemudi.model.json.JsonObject;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.lifecycle.Stopped;
 import kemudi.model.object.ObjectKey;
+import kemudi.node.builds.BuildContainers;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -67,6 +68,11 @@ final class DeployCommand implements Action {
       description = "Where the app's objects go. Default: default.")
   String namespace = "default";
 
+  @Option(
+      names = {"-y", "--yes"},
+      description = "Install buildah and git, if they are missing, without asking.")
+  boolean yes;
+
   private final MachineFiles files;
   private final Terminal terminal;
 
@@ -95,6 +101,10 @@ final class DeployCommand implements Action {
     if (!Files.exists(file)) {
       throw new Problem(
           "not-a-server", "This machine is not a server", "Run `kemudi deploy` on one.");
+    }
+    // A refusal ends nothing: another node may build, and one that cannot says what it lacks.
+    if (!(parsed instanceof Source.Image) && machine.role().runsPods()) {
+      Starter.offer(BuildContainers.TOOLS, yes, terminal);
     }
     Kubeconfig admin = Kubeconfig.read(file);
     JsonObject place =

@@ -96,6 +96,11 @@ public final class Kemudi {
     if (words.length == 0 || words[0].equals("help")) {
       return Stream.concat(Stream.of(words).skip(1), Stream.of("--help")).toArray(String[]::new);
     }
+    if (words[0].equals("config")) { // PEM text looks like an option; a value is stripped later
+      return Stream.of(words)
+          .map(word -> word.startsWith("-----") ? " " + word : word)
+          .toArray(String[]::new);
+    }
     return words[0].equals("--version") ? new String[] {"version"} : words;
   }
 

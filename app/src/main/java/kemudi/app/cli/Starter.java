@@ -30,15 +30,7 @@ final class Starter {
       Preflight.checkPorts(needs.ports());
     }
     List<Needs.Tool> wishes = NodeAgent.wishes(machine.layout());
-    List<String> missing =
-        Packages.missing(Stream.concat(needs.tools().stream(), wishes.stream()).toList());
-    if (!missing.isEmpty()
-        && Packages.canInstall()
-        && (mayInstall
-            || terminal.confirm("Install " + String.join(", ", missing) + " with apt-get?"))) {
-      terminal.progress("Installing " + String.join(", ", missing));
-      Packages.install(missing);
-    }
+    offer(Stream.concat(needs.tools().stream(), wishes.stream()).toList(), mayInstall, terminal);
     if (!Packages.missing(needs.tools()).isEmpty()) {
       throw Packages.notInstalled(needs.tools());
     }
@@ -48,6 +40,18 @@ final class Starter {
     if (machine.role().runsPods()) {
       Firewalls.obstacles(machine.network().pods(), machine.address())
           .forEach(obstacle -> terminal.note(obstacle.advice()));
+    }
+  }
+
+  /// Installs those that are missing, if the user agrees.
+  static void offer(List<Needs.Tool> tools, boolean agreed, Terminal terminal) {
+    List<String> missing = Packages.missing(tools);
+    if (!missing.isEmpty()
+        && Packages.canInstall()
+        && (agreed
+            || terminal.confirm("Install " + String.join(", ", missing) + " with apt-get?"))) {
+      terminal.progress("Installing " + String.join(", ", missing));
+      Packages.install(missing);
     }
   }
 

@@ -47,6 +47,7 @@ class KemudiTest {
       config | takes `list`, `get NAME` or `set NAME VALUE`
       config get colour | There is no setting "colour"
       config set service-node-port-range many | Cannot set service-node-port-range
+      config set pull-authorities -----BEGIN | Cannot set pull-authorities
       config set public-address 10.0.0.256 | neither a host name nor an IPv4 address
       config set snapshot-every often | not a length of time
       backup /no/such/folder/b.tar.gz | There is no folder /no/such/folder

@@ -208,6 +208,6 @@ class BuildsTest {
     shop.build("unequipped", DOCKER);
     assertThat(shop.outcome("unequipped"))
         .startsWith("Failed")
-        .contains("Node host1", "apt-get install buildah");
+        .contains("Node host1", "apt-get install buildah git");
   }
 }

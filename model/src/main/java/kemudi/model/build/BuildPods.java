@@ -17,6 +17,9 @@ public final class BuildPods {
   public static final String CONTROLLER = "system:build-controller";
   public static final String CONTAINER = "build";
 
+  /// With the value `true`, this label of a namespace exempts its builds from Pod Security.
+  public static final String TRUSTED = "kemudi/trust-builds";
+
   /// Every node has this image, and it holds nothing but an init.
   public static final String IMAGE = "localhost/kemudi/sandbox:1";
 

@@ -13,6 +13,7 @@ import kemudi.model.api.core.Namespace;
 import kemudi.model.client.Query;
 import kemudi.model.control.Next;
 import kemudi.model.control.WorkQueue;
+import kemudi.model.host.Layout;
 import kemudi.model.host.SafeFiles;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.object.ObjectKey;
@@ -28,8 +29,12 @@ public final class BuildCaches implements Component {
 
   public BuildCaches(NodeContext context) {
     this.context = context;
-    this.root = context.layout().data().resolve("builds");
+    this.root = root(context.layout());
     this.sweeps = new WorkQueue<>("build caches", context.timers());
+  }
+
+  static Path root(Layout layout) {
+    return layout.data().resolve("builds");
   }
 
   @Override

@@ -18,6 +18,7 @@ import java.util.function.Supplier;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.openshift.build.Build;
 import kemudi.model.build.BuildPods;
+import kemudi.model.host.Layout;
 import kemudi.model.host.SafeFiles;
 import kemudi.model.json.JsonObject;
 import kemudi.model.json.JsonReader;
@@ -25,6 +26,7 @@ import kemudi.model.json.MalformedException;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.settings.Setting;
 import kemudi.model.settings.Settings;
+import kemudi.node.context.Needs;
 import kemudi.node.context.NodeContext;
 import kemudi.node.runtime.Cri;
 
@@ -34,6 +36,10 @@ import kemudi.node.runtime.Cri;
 /// whatever path a Dockerfile names. It may make namespaces and mounts, which buildah needs in
 /// order to run each step in a container of its own.
 public final class BuildContainers {
+  /// What a node needs in order to build.
+  public static final List<Needs.Tool> TOOLS =
+      List.of(Needs.Tool.of("buildah", "buildah"), Needs.Tool.of("git", "git"));
+
   private static final List<String> PROGRAMS = List.of("/usr", "/bin", "/sbin", "/lib", "/lib64");
   private static final Path AUTHORITIES = Path.of("/etc/ssl/certs/ca-certificates.crt");
 
@@ -47,6 +53,11 @@ public final class BuildContainers {
     this.context = context;
     this.caches = caches;
     this.registryHosts = registryHosts;
+  }
+
+  /// The [#TOOLS], if this node has ever been given a build.
+  public static List<Needs.Tool> wishes(Layout layout) {
+    return Files.isDirectory(BuildCaches.root(layout)) ? TOOLS : List.of();
   }
 
   public Cri.ContainerConfig equip(Pod pod, Cri.ContainerConfig usual) throws IOException {

@@ -117,7 +117,7 @@ source "$settings/containerfile.sh"
 
 mkdir -p "$HOME" "$TMPDIR" "$work/source" /tmp /var/tmp
 echo 'root:x:0:0::/root:/bin/bash' >/etc/passwd # ssh wants to know who it is
-need buildah buildah
+need buildah 'buildah git'
 need runc runc
 case $SOURCE_TYPE in
   Git) clone ;;

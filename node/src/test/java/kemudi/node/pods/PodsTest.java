@@ -19,6 +19,7 @@ import kemudi.model.api.core.PodCondition;
 import kemudi.model.api.core.PodStatus;
 import kemudi.model.api.core.Secret;
 import kemudi.model.api.meta.DeleteOptions;
+import kemudi.model.build.BuildPods;
 import kemudi.model.object.ObjectKey;
 import kemudi.node.runtime.Cri;
 import kemudi.node.runtime.PodGroups;
@@ -239,6 +240,15 @@ class PodsTest {
     assertThat(node.runtime.pulls).containsExactly("r.test/x as me");
     node.runtime.remoteImages.add("r.test/x");
     inTime(() -> assertThat(ready()).isEqualTo("True"));
+  }
+
+  @Test
+  void noPodCanReplaceTheImageOfSandboxesAndBuilds() {
+    node.runtime.remoteImages.add(BuildPods.IMAGE);
+    node.api.put(
+        pod("containers: [{name: a, imagePullPolicy: Always, image: '" + BuildPods.IMAGE + "'}]"));
+    awaitWaiting("ErrImagePull");
+    assertThat(node.runtime.pulls).isEmpty();
   }
 
   @Test

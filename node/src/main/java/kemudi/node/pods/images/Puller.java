@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.regex.Pattern;
+import kemudi.model.build.BuildPods;
 import kemudi.model.lifecycle.Timers;
 import kemudi.node.pods.plan.Refusal;
 import kemudi.node.runtime.ContainerRuntime;
@@ -89,6 +90,12 @@ public final class Puller {
   }
 
   private String pullWith(String name, List<Cri.Login> logins) {
+    // Whoever could answer for `localhost` would have their program run in every sandbox and build.
+    if (name.replaceFirst("@.*", "").equals(BuildPods.IMAGE)) {
+      throw new Refusal(
+          "ErrImagePull",
+          "each node makes this image itself, and never pulls it; use another name");
+    }
     try {
       return runtime.pullImage(name, logins.stream().findFirst());
     } catch (RuntimeFailure e) {

@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.net.URI;
+import java.security.cert.CertificateException;
 import java.util.Base64;
+import java.util.Objects;
+import java.util.stream.Stream;
 import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.core.Secret;
 import kemudi.model.client.ApiException;
@@ -56,6 +59,16 @@ record Outside(Client client, Vertx vertx) {
       }
       return reader.read(new OutsideSource(calls, image, origin("http", host), login));
     } catch (IOException e) {
+      if (Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+          .anyMatch(CertificateException.class::isInstance)) {
+        throw ApiException.unavailable(
+            "cannot read "
+                + image
+                + ": the certificate of "
+                + image.host()
+                + " is not trusted; if its authority is a private one, add that to the setting pull-authorities",
+            e);
+      }
       // A failed handshake quotes the bytes that it got, which are not for this user to read.
       String why =
           String.valueOf(e.getMessage()).replaceFirst("(?s)(not an SSL/TLS record).*", "$1");

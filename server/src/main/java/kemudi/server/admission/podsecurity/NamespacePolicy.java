@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import kemudi.model.build.BuildPods;
 import kemudi.server.validation.FieldErrors;
 
 /// What a namespace's labels ask for.
@@ -19,6 +20,10 @@ record NamespacePolicy(Map<String, String> labels) {
         labels.containsKey(PREFIX + "enforce")
             ? Standard.Level.RESTRICTED
             : Standard.Level.PRIVILEGED);
+  }
+
+  boolean trustsBuilds() {
+    return "true".equals(labels.get(BuildPods.TRUSTED));
   }
 
   Standard audit() {

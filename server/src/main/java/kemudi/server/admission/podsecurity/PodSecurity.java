@@ -10,6 +10,7 @@ import java.util.Optional;
 import kemudi.model.api.core.Container;
 import kemudi.model.api.core.Namespace;
 import kemudi.model.api.core.Pod;
+import kemudi.model.build.BuildPods;
 import kemudi.model.client.Client;
 import kemudi.model.client.Query;
 import kemudi.model.json.JsonObject;
@@ -81,11 +82,21 @@ public final class PodSecurity implements Admission {
       return;
     }
     NamespacePolicy policy = policyOf(request);
+    boolean builds = pod.annotations().containsKey(BuildPods.ORDER); // BuildPodGuard vouches for it
+    if (builds && policy.trustsBuilds()) {
+      return;
+    }
     Optional<String> complaint = policy.enforce().complaint(pod.annotations(), pod.spec());
     if (complaint.isPresent()) {
-      throw request.forbidden("violates PodSecurity " + complaint.get());
+      throw request.forbidden(
+          "violates PodSecurity " + complaint.get() + (builds ? howToTrustBuilds(request) : ""));
     }
     advise(policy, pod, request);
+  }
+
+  private static String howToTrustBuilds(AdmissionRequest request) {
+    return ". A build needs these powers; an administrator can allow them with `kubectl label namespace %s %s=true`"
+        .formatted(request.key().namespace(), BuildPods.TRUSTED);
   }
 
   private static List<String> images(Pod pod) {

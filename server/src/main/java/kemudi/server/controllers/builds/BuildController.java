@@ -1,9 +1,13 @@
 package kemudi.server.controllers.builds;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import kemudi.model.api.core.ConfigMap;
+import kemudi.model.api.core.LocalObjectReference;
 import kemudi.model.api.core.ObjectReference;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.Secret;
@@ -30,6 +34,9 @@ import kemudi.server.context.ServerContext;
 
 /// Gives each Build its pod, and keeps its status in step with that pod.
 public final class BuildController implements Component {
+  /// How long a Build waits for objects that may come later in the same manifest.
+  private static final Duration GRACE = Duration.ofSeconds(10);
+
   private final Client client;
   private final Timers timers;
   private final Informer<Build> builds;
@@ -148,8 +155,23 @@ public final class BuildController implements Component {
             build.withSpec(
                 image
                     .map(name -> spec.withStrategy(Builds.withFrom(spec.strategy(), name)))
-                    .orElse(spec)));
-    Optional<String> missing = missingVolume(pod);
+                    .orElse(spec)),
+            linkedLogins(build));
+    Optional<String> missing = missingAccount(pod).or(() -> missingVolume(pod));
+    Duration patience =
+        Duration.between(now, build.metadata().creationTimestampOr(now).plus(GRACE));
+    if (missing.isPresent() && patience.isPositive()) {
+      write(
+          build,
+          BuildProgress.inPhase(
+              build,
+              Builds.NEW,
+              "CannotCreateBuildPod",
+              missing.get() + " does not exist yet.",
+              now));
+      queue.addAfter(build.key(), Duration.ofSeconds(1));
+      return;
+    }
     if (missing.isPresent()) {
       write(
           build,
@@ -161,26 +183,62 @@ public final class BuildController implements Component {
               now));
       return;
     }
+    Pod made;
     try {
       if (pod.spec().serviceAccountName().equals(BuildPod.ACCOUNT)) {
         provideAccount(build.namespace());
       }
-      write(build, BuildProgress.following(build, client.create(pod), now));
+      made = client.create(pod);
     } catch (ApiException e) {
-      if (e.code() == 422) {
+      if (e.hasCause("NamespaceTerminating")) {
+        return;
+      }
+      if (isFinal(e)) {
         write(
             build,
             BuildProgress.ended(build, Builds.FAILED, "CannotCreateBuildPod", e.getMessage(), now));
-      } else if (e.code() == 403
-          && !e.hasCause("NamespaceTerminating")) { // a quota may have room later
-        write(
-            build,
-            BuildProgress.inPhase(build, Builds.NEW, "CannotCreateBuildPod", e.getMessage(), now));
-        throw e;
-      } else if (e.code() != 403) {
-        throw e;
+        return;
       }
+      write(
+          build,
+          BuildProgress.inPhase(build, Builds.NEW, "CannotCreateBuildPod", e.getMessage(), now));
+      throw e;
     }
+    write(build, BuildProgress.following(build, made, now));
+  }
+
+  /// A policy would refuse the same pod again, but a full quota may have room later.
+  private static boolean isFinal(ApiException refusal) {
+    return Set.of(400, 403, 422).contains(refusal.code())
+        && !String.valueOf(refusal.getMessage()).contains("exceeded quota");
+  }
+
+  /// What `oc secrets link builder NAME` has given the build's account, with or without
+  /// `--for=pull`.
+  private List<String> linkedLogins(Build build) {
+    ServiceAccount account =
+        client
+            .find(
+                ServiceAccount.TYPE,
+                new ObjectKey(build.namespace(), BuildPod.accountOf(build.spec())))
+            .orElse(ServiceAccount.EMPTY);
+    return Stream.concat(
+            account.secrets().stream().map(ObjectReference::name),
+            account.imagePullSecrets().stream().map(LocalObjectReference::name))
+        .filter(name -> !name.isEmpty())
+        .distinct()
+        .flatMap(name -> client.find(Secret.TYPE, new ObjectKey(build.namespace(), name)).stream())
+        .filter(secret -> secret.type().startsWith("kubernetes.io/docker"))
+        .map(Secret::name)
+        .toList();
+  }
+
+  private Optional<String> missingAccount(Pod pod) {
+    String name = pod.spec().serviceAccountName();
+    return name.equals(BuildPod.ACCOUNT)
+            || client.find(ServiceAccount.TYPE, new ObjectKey(pod.namespace(), name)).isPresent()
+        ? Optional.empty()
+        : Optional.of("ServiceAccount " + name);
   }
 
   /// A pod would wait for it for ever, and hold up the builds behind it.

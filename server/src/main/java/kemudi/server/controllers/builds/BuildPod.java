@@ -9,6 +9,7 @@ import kemudi.model.api.core.Container;
 import kemudi.model.api.core.EnvVar;
 import kemudi.model.api.core.LocalObjectReference;
 import kemudi.model.api.core.Pod;
+import kemudi.model.api.core.SecurityContext;
 import kemudi.model.api.core.Volume;
 import kemudi.model.api.core.VolumeMount;
 import kemudi.model.api.core.VolumeProjection;
@@ -25,18 +26,30 @@ final class BuildPod {
   static final String ACCOUNT = "builder";
   private static final Duration TOKEN_LIFE = Duration.ofDays(1);
 
+  /// The node grants these whatever the pod says. They are stated so that policies judge the truth.
+  private static final SecurityContext POWERS =
+      SecurityContext.EMPTY
+          .withRunAsUser(0L)
+          .editCapabilities(capabilities -> capabilities.addToAdd("SYS_ADMIN"))
+          .editSeccompProfile(profile -> profile.withType("Unconfined"));
+
   private BuildPod() {}
 
-  /// Takes a Build whose images are resolved.
-  static Pod of(Build build) {
+  static String accountOf(BuildSpec spec) {
+    return spec.serviceAccount().isEmpty() ? ACCOUNT : spec.serviceAccount();
+  }
+
+  /// Takes a Build whose images are resolved, and the registry logins of its service account.
+  static Pod of(Build build, List<String> linkedLogins) {
     BuildSpec spec = build.spec();
-    List<Volume> volumes = volumes(spec);
+    List<Volume> volumes = volumes(spec, linkedLogins);
     Container container =
         Container.EMPTY
             .withName(BuildPods.CONTAINER)
             .withImage(BuildPods.IMAGE)
             .withImagePullPolicy("Never")
             .withResources(spec.resources())
+            .withSecurityContext(POWERS)
             .withEnv(
                 Stream.concat(
                         numbered(BuildPods.ENV_PREFIX, Builds.env(spec.strategy())),
@@ -69,8 +82,7 @@ final class BuildPod {
                 pod.addToContainers(container)
                     .withVolumes(volumes)
                     .withRestartPolicy("Never")
-                    .withServiceAccountName(
-                        spec.serviceAccount().isEmpty() ? ACCOUNT : spec.serviceAccount())
+                    .withServiceAccountName(accountOf(spec))
                     .withAutomountServiceAccountToken(false)
                     .withEnableServiceLinks(false)
                     .withNodeSelector(spec.nodeSelector())
@@ -83,7 +95,7 @@ final class BuildPod {
         .mapToObj(i -> variables.get(i).withName(prefix + i));
   }
 
-  private static List<Volume> volumes(BuildSpec spec) {
+  private static List<Volume> volumes(BuildSpec spec, List<String> linkedLogins) {
     List<Volume> volumes =
         new ArrayList<>(
             List.of(
@@ -95,16 +107,16 @@ final class BuildPod {
     if (!source.sourceSecretOrEmpty().name().isEmpty()) {
       volumes.add(secret(BuildPods.SOURCE_SECRET, source.sourceSecretOrEmpty().name()));
     }
-    List<String> logins =
-        Stream.of(
-                spec.strategy().sourceStrategyOrEmpty().pullSecretOrEmpty(),
-                spec.strategy().dockerStrategyOrEmpty().pullSecretOrEmpty(),
-                spec.output().pushSecretOrEmpty())
-            .map(LocalObjectReference::name)
-            .filter(name -> !name.isEmpty())
-            .toList();
+    List<String> logins = new ArrayList<>(linkedLogins); // a later one for the same registry wins
+    Stream.of(
+            spec.strategy().sourceStrategyOrEmpty().pullSecretOrEmpty(),
+            spec.strategy().dockerStrategyOrEmpty().pullSecretOrEmpty(),
+            spec.output().pushSecretOrEmpty())
+        .map(LocalObjectReference::name)
+        .filter(name -> !name.isEmpty())
+        .forEach(logins::add);
     for (int i = 0; i < logins.size(); i++) {
-      volumes.add(secret(BuildPods.LOGIN + i, logins.get(i)));
+      volumes.add(secret(BuildPods.LOGIN + "%04d".formatted(i), logins.get(i)));
     }
     int input = 0;
     for (SecretBuildSource each : source.secrets()) {

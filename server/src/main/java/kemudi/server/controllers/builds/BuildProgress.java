@@ -79,8 +79,11 @@ final class BuildProgress {
     }
     if (state.terminated() != null) {
       ContainerStateTerminated end = state.terminatedOrEmpty();
-      // A pod that is past its deadline says so only once it has a last phase.
-      return end.exitCode() == 0 || pod.status().phase().equals("Failed")
+      // A pod that is past its deadline says so only once it has a last phase, and one that was
+      // given a sidecar may never have one.
+      return end.exitCode() == 0
+              || pod.status().phase().equals("Failed")
+              || end.message().lines().anyMatch(line -> line.startsWith("reason="))
           ? finished(started(build, end.startedAtOr(now)), end, now)
           : build;
     }

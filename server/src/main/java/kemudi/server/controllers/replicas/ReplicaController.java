@@ -81,6 +81,14 @@ public final class ReplicaController<T extends Resource<T>> implements Component
   private Next reconcile(T owner) {
     List<Pod> active = active(ownership.claim(owner));
     int missing = owner.isDeleting() ? 0 : Replicas.wanted(owner) - active.size();
+    if (missing > 0 && awaitsImage(owner)) {
+      return report(
+          owner,
+          Optional.of(
+              Replicas.failure(
+                  "FailedCreate",
+                  "A container has no image yet; it waits for a build or a push.")));
+    }
     try {
       if (missing > 0) {
         Batches.slowStart(
@@ -102,6 +110,12 @@ public final class ReplicaController<T extends Resource<T>> implements Component
       throw e;
     }
     return report(owner, Optional.empty());
+  }
+
+  /// `oc new-app` leaves the image blank for a trigger to fill in, and no pod can have that.
+  private boolean awaitsImage(T owner) {
+    return Replicas.newPod(owner).spec().containers().stream()
+        .anyMatch(each -> each.image().isBlank());
   }
 
   private void create(T owner, Pod pod) {

@@ -4,13 +4,20 @@ import static kemudi.server.controllers.TestCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.util.List;
 import kemudi.model.api.core.Binding;
 import kemudi.model.api.core.ContainerStatus;
+import kemudi.model.api.core.Namespace;
 import kemudi.model.api.core.Pod;
+import kemudi.model.api.core.ReplicationController;
+import kemudi.model.api.core.ResourceQuota;
+import kemudi.model.api.core.Secret;
+import kemudi.model.api.core.ServiceAccount;
 import kemudi.model.api.openshift.build.Build;
 import kemudi.model.api.openshift.build.BuildConfig;
 import kemudi.model.api.openshift.build.BuildRequest;
+import kemudi.model.api.openshift.build.BuildStatus;
 import kemudi.model.api.openshift.image.ImageStream;
 import kemudi.model.api.openshift.image.NamedTagEventList;
 import kemudi.model.api.openshift.image.TagEvent;
@@ -23,6 +30,8 @@ import kemudi.model.object.ObjectKey;
 import kemudi.server.controllers.TestCluster;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BuildControllerTest {
   private final TestCluster cluster = new TestCluster();
@@ -60,6 +69,10 @@ class BuildControllerTest {
   }
 
   private void end(String build, int exitCode, String report) {
+    end(build, exitCode == 0 ? "Succeeded" : "Failed", exitCode, report);
+  }
+
+  private void end(String build, String podPhase, int exitCode, String report) {
     cluster.editStatus(
         Pod.TYPE,
         build + "-build",
@@ -67,7 +80,7 @@ class BuildControllerTest {
             pod.editStatus(
                 status ->
                     status
-                        .withPhase(exitCode == 0 ? "Succeeded" : "Failed")
+                        .withPhase(podPhase)
                         .withContainerStatuses(
                             List.of(
                                 ContainerStatus.EMPTY
@@ -124,9 +137,134 @@ class BuildControllerTest {
   void aMissingSecretIsNamed() {
     config("source: {sourceSecret: {name: key}}");
     start();
+    inTime("web-1", "Failed Secret key does not exist;");
+  }
+
+  @Test
+  void whatComesLaterInTheManifestIsWaitedFor() {
+    config("serviceAccount: mine, source: {sourceSecret: {name: key}}");
+    start();
+    eventually(
+        () -> assertThat(state("web-1")).isEqualTo("New ServiceAccount mine does not exist yet."));
+    cluster.client.create(ServiceAccount.TYPE.named(new ObjectKey("default", "mine")));
+    cluster.client.create(Secret.TYPE.named(new ObjectKey("default", "key")));
+    inTime("web-1", "Pending");
+  }
+
+  @Test
+  void theLoginsOfTheAccountComeBeforeTheBuildsOwn() {
+    for (String name : List.of("linked", "pulls", "own")) {
+      cluster.server.create(
+          Secret.TYPE,
+          "{apiVersion: v1, kind: Secret, metadata: {name: %s}, type: kubernetes.io/dockerconfigjson, stringData: {.dockerconfigjson: '{}'}}"
+              .formatted(name));
+    }
+    cluster.client.create(Secret.TYPE.named(new ObjectKey("default", "opaque")));
+    cluster.server.create(
+        ServiceAccount.TYPE,
+        "{apiVersion: v1, kind: ServiceAccount, metadata: {name: builder}, secrets: [{name: opaque}, {name: gone}, {name: linked}], imagePullSecrets: [{name: pulls}]}");
+    config("output: {pushSecret: {name: own}}");
+    start();
+    expect("web-1 Pending");
+    assertThat(cluster.get(Pod.TYPE, "web-1-build").spec().volumes())
+        .filteredOn(volume -> volume.name().startsWith(BuildPods.LOGIN))
+        .map(volume -> volume.secretOrEmpty().secretName())
+        .containsExactly("linked", "pulls", "own");
+  }
+
+  private String state(String build) {
+    BuildStatus status = cluster.get(Build.TYPE, build).status();
+    return status.phase() + " " + status.message();
+  }
+
+  private void inTime(String build, String state) {
+    cluster.advanceUntil(Duration.ofSeconds(1), () -> assertThat(state(build)).startsWith(state));
+  }
+
+  private void labelNamespace(String label, String value) {
+    cluster.client.patch(
+        Namespace.TYPE,
+        ObjectKey.cluster("default"),
+        PatchType.MERGE,
+        JsonObject.of("metadata", JsonObject.of("labels", JsonObject.of(label, value))));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"baseline", "restricted"})
+  void podSecurityEndsABuildUnlessTheNamespaceTrustsBuilds(String level) {
+    labelNamespace("pod-security.kubernetes.io/enforce", level);
+    config("runPolicy: Serial");
+    start();
     expect("web-1 Failed CannotCreateBuildPod");
     assertThat(cluster.get(Build.TYPE, "web-1").status().message())
-        .startsWith("Secret key does not exist");
+        .contains(level, "SYS_ADMIN", "kubectl label namespace default kemudi/trust-builds=true");
+
+    labelNamespace(BuildPods.TRUSTED, "true");
+    start();
+    expect("web-1 Failed CannotCreateBuildPod", "web-2 Pending");
+    Pod real = cluster.get(Pod.TYPE, "web-2-build");
+    Pod copy = Pod.TYPE.named(new ObjectKey("default", "copy")).withSpec(real.spec());
+    assertThatThrownBy(() -> cluster.client.create(copy))
+        .hasMessageContaining("violates PodSecurity");
+    assertThatThrownBy(
+            () ->
+                cluster.client.create(
+                    copy.editMetadata(metadata -> metadata.withAnnotations(real.annotations()))))
+        .hasMessageContaining("only the build controller");
+  }
+
+  @Test
+  void aBuildWaitsForRoomInAQuota() {
+    cluster.server.create(
+        ResourceQuota.TYPE,
+        "{apiVersion: v1, kind: ResourceQuota, metadata: {name: none}, spec: {hard: {pods: '0'}}}");
+    config("triggers: [{type: ConfigChange}]");
+    eventually(
+        () ->
+            assertThat(cluster.get(Build.TYPE, "web-1").status().message())
+                .contains("exceeded quota"));
+    expect("web-1 New");
+    cluster.client.delete(cluster.get(ResourceQuota.TYPE, "none"));
+    inTime("web-1", "Pending");
+  }
+
+  @Test
+  void aBuildFailsThoughASidecarKeepsItsPodRunning() {
+    config("triggers: [{type: ConfigChange}]");
+    expect("web-1 Pending");
+    end("web-1", "Running", 1, "reason=AssembleFailed\nmessage=exit status 3\n");
+    expect("web-1 Failed AssembleFailed");
+  }
+
+  @Test
+  void aWorkloadCannotCopyABuildsPod() {
+    cluster.server.create(
+        ReplicationController.TYPE,
+        """
+        ---
+        {apiVersion: v1, kind: ReplicationController, metadata: {name: copy}, spec: {template: {
+          metadata: {labels: {a: b}, annotations: {kemudi/build: '{}'}},
+          spec: {containers: [{name: build, image: mine}]}}}}""");
+    eventually(
+        () ->
+            assertThat(cluster.get(ReplicationController.TYPE, "copy").status().toString())
+                .contains("only the build controller"));
+    assertThat(cluster.list(Pod.TYPE, "")).isEmpty();
+  }
+
+  @Test
+  void aWorkloadWaitsQuietlyForItsFirstImage() {
+    cluster.server.create(
+        ReplicationController.TYPE,
+        """
+        ---
+        {apiVersion: v1, kind: ReplicationController, metadata: {name: web}, spec: {template: {
+          metadata: {labels: {a: b}}, spec: {containers: [{name: web, image: ' '}]}}}}""");
+    eventually(
+        () ->
+            assertThat(cluster.get(ReplicationController.TYPE, "web").status().toString())
+                .contains("has no image yet"));
+    assertThat(cluster.events("FailedCreate")).isEmpty();
   }
 
   @Test
@@ -231,6 +369,20 @@ class BuildControllerTest {
                     "")
                 .body())
         .contains("cannot be entered");
+    String url = "/api/v1/namespaces/default/pods/web-1-build/";
+    assertThat(cluster.server.call("POST", url + "attach?stdout=1", "").body())
+        .contains("cannot be entered");
+    assertThat(
+            cluster
+                .server
+                .call(
+                    "PATCH",
+                    url + "ephemeralcontainers",
+                    "{\"spec\": {\"ephemeralContainers\": [{\"name\": \"debug\", \"image\": \"mine\"}]}}",
+                    "Content-Type",
+                    "application/merge-patch+json")
+                .body())
+        .contains("cannot be changed");
   }
 
   @Test
