@@ -35,6 +35,9 @@ record Building(RemoteClient client, App app, Consumer<String> log) {
   /// A build may be silent, or wait for its turn, for a long time.
   private static final Duration PATIENCE = Duration.ofDays(1);
 
+  private static final String NOT_ROLLED_OUT =
+      "Nothing was rolled out. Mend that and deploy again.";
+
   /// Each returns the image by digest.
   String fromFolder(Path folder, Optional<String> builder)
       throws IOException, InterruptedException {
@@ -58,13 +61,25 @@ record Building(RemoteClient client, App app, Consumer<String> log) {
     }
     try (packed) {
       log.accept("Uploading " + folder + "...");
-      return follow(
-          Build.TYPE.view(
-              client.upload(
-                  Call.of(Verb.CREATE, BuildConfig.TYPE, app.key())
-                      .withSubresource("instantiatebinary"),
-                  packed,
-                  PATIENCE)));
+      return follow(upload(packed));
+    }
+  }
+
+  private Build upload(InputStream packed) throws IOException {
+    Call call =
+        Call.of(Verb.CREATE, BuildConfig.TYPE, app.key()).withSubresource("instantiatebinary");
+    try {
+      return Build.TYPE.view(client.upload(call, packed, PATIENCE));
+    } catch (ApiException e) {
+      if (e.code() != 400) {
+        throw e;
+      }
+      // The build ended before it could take its source.
+      throw new Problem(
+          "build-failed",
+          String.valueOf(e.getMessage()).replaceFirst("\\.$", ""),
+          NOT_ROLLED_OUT,
+          e);
     }
   }
 
@@ -166,7 +181,7 @@ record Building(RemoteClient client, App app, Consumer<String> log) {
                   end.phase(),
                   end.reason(),
                   end.message().replaceFirst("\\.$", "")),
-          "Nothing was rolled out. Mend that and deploy again.");
+          NOT_ROLLED_OUT);
     }
     return end.outputDockerImageReference().replaceFirst(":[^:/]*$", "")
         + "@"
