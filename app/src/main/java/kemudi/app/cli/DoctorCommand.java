@@ -47,6 +47,12 @@ final class DoctorCommand implements Callable<Integer> {
   @Option(names = "--context", paramLabel = "NAME", description = "Default: the current one.")
   String context = "";
 
+  @Option(
+      names = "--from",
+      paramLabel = "CALLER",
+      description = "Follow the request as pod/NAME or node/NAME makes it. Default: several nodes.")
+  String from = "";
+
   @Mixin Output output = new Output();
 
   private final Layout layout;
@@ -68,7 +74,8 @@ final class DoctorCommand implements Callable<Integer> {
     try (Consultation visit = new Consultation(choice, System.getenv(), InstantSource.system())) {
       String within = namespace.isEmpty() ? visit.namespace() : namespace;
       Target chosen = target.isEmpty() ? new Target.WholeCluster() : Target.parse(target, within);
-      Diagnosis diagnosis = visit.examine(doctor -> doctor.examine(chosen));
+      Target called = chosen.from(from, within);
+      Diagnosis diagnosis = visit.examine(doctor -> doctor.examine(called));
       terminal.print(output.isJson() ? diagnosis.json().toString() : TextForm.of(diagnosis));
       return diagnosis.exitCode();
     } catch (Problem e) {

@@ -2,13 +2,19 @@ package kemudi.app.doctor;
 
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import kemudi.app.doctor.nodes.NodeWalk;
 import kemudi.app.doctor.report.Diagnosis;
+import kemudi.app.doctor.report.Suspect;
 import kemudi.app.doctor.report.Trail;
 import kemudi.app.doctor.report.Verdict;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.app.doctor.sight.Unseen;
+import kemudi.app.doctor.traffic.TrafficWalks;
 import kemudi.model.api.core.Node;
+import kemudi.model.api.networking.Ingress;
+import kemudi.model.api.openshift.route.Route;
 import kemudi.model.client.Client;
 
 /// Examines a cluster as one user.
@@ -16,7 +22,7 @@ public record Doctor(Client client, InstantSource clock) {
   public Diagnosis examine(Target target) {
     try (Sight sight = new Sight(client, clock)) {
       try {
-        return new Diagnosis(trails(sight, target));
+        return new Diagnosis(trails(sight, target, Optional.empty()));
       } catch (Unseen e) {
         Trail.Step step = new Trail.Step("api", new Verdict.Unknown(e.getMessage()));
         return new Diagnosis(List.of(new Trail("the cluster", List.of(step))));
@@ -24,13 +30,29 @@ public record Doctor(Client client, InstantSource clock) {
     }
   }
 
-  private static List<Trail> trails(Sight sight, Target target) {
+  private static List<Trail> trails(Sight sight, Target target, Optional<Suspect> from) {
     return switch (target) {
       case Target.WholeCluster _ ->
-          sight.each(sight.list(Node.TYPE, ""), (Node node) -> NodeWalk.of(sight, node.name()));
+          Stream.concat(
+                  sight
+                      .each(
+                          sight.list(Node.TYPE, ""), (Node node) -> NodeWalk.of(sight, node.name()))
+                      .stream(),
+                  TrafficWalks.ofCluster(sight).stream())
+              .toList();
+      case Target.Called(var called, var caller) -> trails(sight, called, Optional.of(caller));
+      case Target.Address(var url, var namespace) ->
+          TrafficWalks.ofUrl(sight, url, namespace, from);
       case Target.Named(var kind, var key) ->
           switch (kind) {
-            case NODE -> List.of(NodeWalk.of(sight, key.name()));
+            case SERVICE -> TrafficWalks.ofService(sight, key, from);
+            case INGRESS -> TrafficWalks.ofSite(sight, Ingress.TYPE, key, from);
+            case ROUTE -> TrafficWalks.ofSite(sight, Route.TYPE, key, from);
+            case NODE ->
+                Stream.concat(
+                        Stream.of(NodeWalk.of(sight, key.name())),
+                        TrafficWalks.ofNetwork(sight, key.name()).stream())
+                    .toList();
           };
     };
   }

@@ -4,7 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import kemudi.app.doctor.report.Suspect;
+import kemudi.app.doctor.traffic.Url;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.object.ObjectKey;
 
@@ -12,6 +18,9 @@ import kemudi.model.object.ObjectKey;
 public sealed interface Target {
   /// The kinds that have a walk, each with the spellings that kubectl takes.
   enum Kind {
+    SERVICE("service services svc"),
+    INGRESS("ingress ingresses ing"),
+    ROUTE("route routes"),
     NODE("node nodes no");
 
     private final String spellings;
@@ -36,13 +45,48 @@ public sealed interface Target {
 
   record Named(Kind kind, ObjectKey key) implements Target {}
 
-  /// Reads `KIND/NAME`.
+  record Address(Url url, String namespace) implements Target {}
+
+  /// A request as one pod or node makes it.
+  record Called(Target target, Suspect from) implements Target {}
+
+  /// This target as called from `pod/NAME`, `pod/NAMESPACE/NAME` or `node/NAME`; from "", itself.
+  default Target from(String text, String namespace) {
+    if (text.isEmpty()) {
+      return this;
+    }
+    if (!(this instanceof Address
+        || (this instanceof Named named
+            && Set.of(Kind.SERVICE, Kind.INGRESS, Kind.ROUTE).contains(named.kind())))) {
+      throw new Problem(
+          "bad-target",
+          "--from needs something to call",
+          "Name service/NAME, ingress/NAME, route/NAME or a URL.");
+    }
+    Matcher pod = Pattern.compile("(?:pods?|po)/(?:([^/]+)/)?([^/]+)").matcher(text);
+    if (pod.matches()) {
+      return new Called(
+          this,
+          new Suspect("pod", Objects.requireNonNullElse(pod.group(1), namespace), pod.group(2)));
+    }
+    if (text.matches("(nodes?|no)/[^/]+")) {
+      return new Called(this, new Suspect("node", "", text.substring(text.indexOf('/') + 1)));
+    }
+    throw new Problem(
+        "bad-target",
+        "Doctor cannot call from \"" + text + "\"",
+        "Name pod/NAME, pod/NAMESPACE/NAME or node/NAME.");
+  }
+
+  /// Reads `KIND/NAME` or a URL.
   static Target parse(String text, String namespace) {
     String[] sides = text.split("/", -1);
     return Stream.of(Kind.values())
         .filter(kind -> sides.length == 2 && !sides[1].isEmpty() && kind.isSpelled(sides[0]))
         .findFirst()
-        .map(kind -> new Named(kind, new ObjectKey(kind == Kind.NODE ? "" : namespace, sides[1])))
+        .<Target>map(
+            kind -> new Named(kind, new ObjectKey(kind == Kind.NODE ? "" : namespace, sides[1])))
+        .or(() -> Url.parse(text).map(url -> new Address(url, namespace)))
         .orElseThrow(
             () ->
                 new Problem(
@@ -52,6 +96,6 @@ public sealed interface Target {
                         + Stream.of(Kind.values())
                             .map(kind -> kind + "/NAME")
                             .collect(joining(", "))
-                        + "."));
+                        + ", or a URL."));
   }
 }

@@ -18,14 +18,14 @@ import kemudi.model.object.ResourceType;
 ///
 /// @param object the pod itself, if nothing with a template made it
 /// @param pod the pod that led here
-record Workload(Suspect object, Suspect pod) {
+public record Workload(Suspect object, Suspect pod) {
   /// Those that replace their pods by themselves when the template changes.
   private static final Set<String> ROLLING = Set.of("deployment", "daemonset", "deploymentconfig");
 
   private static final Set<String> PASSIVE =
       Set.of("statefulset", "replicaset", "replicationcontroller");
 
-  static Workload of(Sight sight, Pod pod) {
+  public static Workload of(Sight sight, Pod pod) {
     Optional<Suspect> owner =
         above(sight, pod, ReplicaSet.TYPE)
             .or(() -> above(sight, pod, ReplicationController.TYPE))
@@ -57,7 +57,7 @@ record Workload(Suspect object, Suspect pod) {
   }
 
   /// Merges these fields into the pod's spec. A null takes a field out.
-  String patch(JsonObject podSpec) {
+  public String patch(JsonObject podSpec) {
     JsonObject template = JsonObject.of("spec", podSpec);
     JsonObject patch = JsonObject.of("spec", JsonObject.of("template", template));
     return switch (object.kind()) {
