@@ -1,24 +1,39 @@
 package kemudi.server;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 import kemudi.model.api.authorization.LocalSubjectAccessReview;
 import kemudi.model.api.authorization.SelfSubjectAccessReview;
 import kemudi.model.api.authorization.SubjectAccessReview;
+import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.core.Node;
+import kemudi.model.api.core.Pod;
+import kemudi.model.api.core.Secret;
+import kemudi.model.api.core.ServiceAccount;
 import kemudi.model.api.rbac.ClusterRole;
 import kemudi.model.api.rbac.ClusterRoleBinding;
 import kemudi.model.api.rbac.Role;
 import kemudi.model.api.rbac.RoleBinding;
+import kemudi.model.control.Informer;
+import kemudi.model.control.Informers;
+import kemudi.model.control.OpenCalls;
 import kemudi.model.lifecycle.Component;
+import kemudi.model.pki.Serials;
+import kemudi.model.settings.Settings;
 import kemudi.server.admission.Admission;
 import kemudi.server.admission.serviceaccount.ServiceAccountAdmission;
+import kemudi.server.auth.Access;
 import kemudi.server.auth.Authenticator;
 import kemudi.server.auth.Authorizer;
 import kemudi.server.auth.Freshness;
+import kemudi.server.auth.User;
+import kemudi.server.auth.ledger.Ledger;
 import kemudi.server.auth.ledger.Records;
 import kemudi.server.auth.node.NodeAuthorizer;
 import kemudi.server.auth.node.NodeRestriction;
+import kemudi.server.auth.oidc.Oidc;
+import kemudi.server.auth.oidc.Terms;
 import kemudi.server.auth.rbac.EscalationCheck;
 import kemudi.server.auth.rbac.Rbac;
 import kemudi.server.auth.rbac.RoleAggregation;
@@ -31,6 +46,7 @@ import kemudi.server.auth.token.SigningKey;
 import kemudi.server.auth.token.TokenSecrets;
 import kemudi.server.auth.token.Tokens;
 import kemudi.server.context.ServerContext;
+import kemudi.server.credentials.Registrar;
 import kemudi.server.http.Route;
 import kemudi.server.join.CurrentMembers;
 import kemudi.server.keys.RotatingKey;
@@ -50,6 +66,9 @@ import kemudi.server.store.Store;
 final class AccessControl {
   private final ServerContext context;
   private final Keyring keys;
+  private final Records records;
+  private final Ledger ledger;
+  private final Oidc oidc;
   private final Tokens tokens;
   private final Rbac rbac;
   private final NodeAuthorizer nodes;
@@ -62,7 +81,15 @@ final class AccessControl {
     this.context = context;
     SigningKey first = SigningKey.open(context.config().layout().data().resolve("pki/tokens.pem"));
     this.keys = new Keyring(first, records, context.authority(), context.timers());
-    this.tokens = new Tokens(keys, context.client(), context.informers(), context.timers());
+    this.records = records;
+    this.ledger = new Ledger(records, context.timers());
+    this.oidc =
+        new Oidc(
+            records.view(Settings.KEY, stored -> Terms.of(Settings.of(stored))),
+            context.vertx(),
+            context.timers());
+    this.tokens =
+        new Tokens(keys, ledger, oidc, context.client(), context.informers(), context.timers());
     this.rbac = new Rbac(context.informers(), freshness);
     this.nodes = new NodeAuthorizer(context.client(), context.informers(), freshness);
   }
@@ -78,10 +105,49 @@ final class AccessControl {
   Authenticator authenticator() {
     return new Impersonation(
         new CurrentMembers(
-            new Credentials(tokens, context.timers()),
+            new Credentials(tokens, ledger, context.timers()),
             context.client(),
             context.informers().of(Node.TYPE)),
         authorizer());
+  }
+
+  Registrar registrar() {
+    return new Registrar(ledger, records.client(), context.authority(), context.timers());
+  }
+
+  /// Follows the requests that last, and looks at them whenever a credential may have ended.
+  OpenCalls openCalls() {
+    OpenCalls calls = new OpenCalls(context.timers(), Duration.ofMinutes(1));
+    Informers informers = context.informers();
+    for (Informer<?> owners :
+        List.of(
+            informers.of(Pod.TYPE), informers.of(ServiceAccount.TYPE), informers.of(Node.TYPE))) {
+      owners.onEvent(
+          (before, after) -> {
+            if (before != null && after == null) {
+              calls.review(before.uid());
+            }
+          });
+    }
+    for (Informer<?> terms :
+        List.of(
+            informers.of(ConfigMap.TYPE, Records.all(Ledger.REVOKED)),
+            informers.of(ConfigMap.TYPE, Records.all(Keyring.SORT)),
+            informers.of(Secret.TYPE, TokenSecrets.ALL),
+            Settings.informer(informers))) {
+      terms.onChange(_ -> calls.reviewAll());
+    }
+    return calls;
+  }
+
+  /// For a node's port, which checks a certificate by itself and cannot know that it has ended.
+  private Authorizer.Decision decideForOthers(User user, Access access) {
+    boolean ended =
+        user.extra().getOrDefault(Serials.EXTRA, List.of()).stream().anyMatch(ledger::isRevoked)
+            || CurrentMembers.isRemoved(user, context.client());
+    return ended
+        ? new Authorizer.Decision(false, "the certificate has been revoked")
+        : authorizer().decide(user, access);
   }
 
   Authorizer authorizer() {
@@ -93,7 +159,7 @@ final class AccessControl {
         new ServiceAccountRules(tokens, context.client()),
         new TokenReviewRules(tokens),
         new SelfSubjectReviewRules(),
-        new AccessReviewRules<>(SubjectAccessReview.TYPE, authorizer()),
+        new AccessReviewRules<>(SubjectAccessReview.TYPE, this::decideForOthers),
         new AccessReviewRules<>(LocalSubjectAccessReview.TYPE, authorizer()),
         new AccessReviewRules<>(SelfSubjectAccessReview.TYPE, authorizer()),
         new RulesReviewRules(rbac),
@@ -122,6 +188,6 @@ final class AccessControl {
     return List.of(
         new RoleAggregation(acting),
         new TokenSecrets(acting, tokens),
-        new SigningController(acting));
+        new SigningController(acting, ledger));
   }
 }

@@ -50,7 +50,7 @@ final class ApiPort implements Component {
   /// Gives new connections a new certificate, if the names have changed or the old one is due.
   synchronized void serveAs(IpAddress address, List<String> otherNames) {
     List<String> wanted = names(address, otherNames);
-    if (!wanted.equals(names) || identity.isDue(context.timers().instant())) {
+    if (!wanted.equals(names) || context.authority().isDue(identity)) {
       Identity fresh = certify(wanted);
       listener.show(fresh);
       identity = fresh;

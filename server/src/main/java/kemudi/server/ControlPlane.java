@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import kemudi.model.build.BuildPods;
 import kemudi.model.client.Client;
 import kemudi.model.control.Informers;
+import kemudi.model.control.OpenCalls;
 import kemudi.model.image.Repositories;
 import kemudi.model.join.JoinToken;
 import kemudi.model.lifecycle.Component;
@@ -34,6 +35,7 @@ import kemudi.server.context.ServerConfig;
 import kemudi.server.context.ServerContext;
 import kemudi.server.controllers.Controllers;
 import kemudi.server.controllers.builds.BuildController;
+import kemudi.server.credentials.Registrar;
 import kemudi.server.custom.CustomKinds;
 import kemudi.server.discovery.DiscoveryRoute;
 import kemudi.server.etcd.Etcd;
@@ -66,6 +68,9 @@ import kemudi.server.store.Sealer;
 import kemudi.server.store.SqliteStore;
 import kemudi.server.streams.NodeAgents;
 import kemudi.server.streams.Streams;
+import kemudi.server.traffic.AuditLog;
+import kemudi.server.traffic.RequestCounts;
+import kemudi.server.traffic.Throttle;
 import kemudi.server.traffic.Traffic;
 import kemudi.server.webhook.WebhookCaller;
 import org.jspecify.annotations.Nullable;
@@ -99,6 +104,7 @@ public final class ControlPlane implements Component {
   private final @Nullable Fellowship fellowship;
 
   private volatile @Nullable Leading soleLeader;
+  private final AuditLog audit;
   private boolean etcdStarted;
 
   /// Opens the certificate authority in the data folder, or makes one there.
@@ -125,6 +131,7 @@ public final class ControlPlane implements Component {
         new ServerContext(config, authority, client, new Informers(client), timers, random, vertx);
     Client unguarded = new Api(store, kinds, timers, random).client(User.API_SERVER, "kemudi");
     access = new AccessControl(context, store, new Records(store, unguarded));
+    audit = parts.own(new AuditLog(config.layout().logs(), timers));
     address = config.address();
     workers = new Workers(context);
     webhooks = parts.own(new WebhookCaller(context));
@@ -180,6 +187,24 @@ public final class ControlPlane implements Component {
 
   public CertificateAuthority authority() {
     return context.authority();
+  }
+
+  /// Once started: what has been issued.
+  public Registrar credentials() {
+    return access.registrar();
+  }
+
+  public AuditLog audit() {
+    return audit;
+  }
+
+  /// Sets the life of the certificates that renew themselves. Those that would outlast it are due.
+  public void certifyFor(Duration life) {
+    authority().certifyFor(life);
+    aggregator.authority().certifyFor(life);
+    if (etcd != null) {
+      etcd.authority().certifyFor(life);
+    }
   }
 
   /// Once started: the keys that can be rotated.
@@ -314,11 +339,12 @@ public final class ControlPlane implements Component {
     Summaries usage = parts.own(new Summaries(context.timers(), agents::open));
     kinds.add(List.of(new NodeMetricsRules(context, usage), new PodMetricsRules(context, usage)));
     api.guard(new Guards(access.authorizer(), admission.all(webhooks)));
+    OpenCalls openCalls = access.openCalls();
     parts.start(context.informers()).awaitSynced();
     parts.start(new CustomKinds(context, kinds, webhooks));
     DefaultRoles.ensure(context.client());
     Supplier<String> address = () -> this.address + ":" + port;
-    Traffic traffic = parts.own(new Traffic(context.config().layout().logs(), context.timers()));
+    Traffic traffic = new Traffic(new Throttle(), new RequestCounts(), audit);
     List<Route> routes =
         List.of(
             parts.start(aggregator),
@@ -333,6 +359,7 @@ public final class ControlPlane implements Component {
         new ApiHandler(
             api,
             access.authenticator(),
+            openCalls,
             traffic,
             Stream.concat(routes.stream(), otherRoutes.stream()).toList());
     ApiPort opened = parts.start(new ApiPort(context, names -> joinDoor(names, handler)));
@@ -346,6 +373,7 @@ public final class ControlPlane implements Component {
         nodes,
         new ServerEnrolment(context, nodes, Optional.ofNullable(etcd).map(Etcd::members)),
         api::catchUp,
+        audit,
         handler);
   }
 

@@ -62,6 +62,7 @@ public final class Kemudi {
     commands.put("deploy", () -> new DeployCommand(files, terminal));
     commands.put("config", () -> new ConfigCommand(files, terminal));
     commands.put("kubeconfig", () -> new KubeconfigCommand(files, terminal));
+    commands.put("credentials", () -> new CredentialsCommand(files, terminal));
     commands.put("keys", () -> new KeysCommand(files, terminal));
     commands.put("image", () -> new ImageCommand(files, terminal));
     commands.put("backup", () -> new BackupCommand(files, terminal));

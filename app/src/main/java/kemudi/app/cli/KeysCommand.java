@@ -35,7 +35,7 @@ import picocli.CommandLine.Spec;
       "",
       "Example:",
       "  sudo kemudi keys rotate tokens",
-      "  sudo kemudi keys retire tokens    an hour later"
+      "  sudo kemudi keys retire tokens    a day later"
     })
 final class KeysCommand implements Action {
   private static final List<String> COLUMNS = List.of("name", "id", "created", "state");
@@ -69,10 +69,7 @@ final class KeysCommand implements Action {
     JsonObject request = JsonObject.of("action", words.getFirst()).with("name", words.getLast());
     JsonObject answer =
         new DaemonProcess(files.layout())
-            .ask(
-                Question.KEYS,
-                (force ? request.with("force", true) : request).toString(),
-                terminal::progress);
+            .ask(Question.KEYS, request.with("force", force).toString(), terminal::progress);
     if (output.isJson()) {
       terminal.print(answer.toString());
     } else {

@@ -4,15 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import kemudi.app.daemon.DaemonProcess;
 import kemudi.app.daemon.Question;
 import kemudi.app.machine.MachineFiles;
 import kemudi.app.machine.Preflight;
 import kemudi.model.lifecycle.Problem;
+import kemudi.model.settings.Lifetimes;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -27,8 +24,6 @@ import picocli.CommandLine.Option;
     },
     footer = {"", "On the other machine:", "  sudo kemudi join TOKEN"})
 final class TokenCommand implements Action {
-  private static final Pattern LIFE =
-      Pattern.compile("(?:(\\d{1,4})d)?(?:(\\d{1,5})h)?(?:(\\d{1,6})m)?(?:(\\d{1,8})s)?");
 
   @Option(
       names = "--ttl",
@@ -66,19 +61,12 @@ final class TokenCommand implements Action {
   }
 
   static Duration life(String text) {
-    Matcher parts = LIFE.matcher(text);
-    List<ChronoUnit> units =
-        List.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS);
-    Duration life = Duration.ZERO;
-    for (int i = 0; i < units.size() && parts.matches(); i++) {
-      life = life.plus(Long.parseLong(requireNonNullElse(parts.group(i + 1), "0")), units.get(i));
-    }
-    if (life.isZero()) {
-      throw new Problem(
-          "bad-ttl",
-          "--ttl \"" + text + "\" is not a length of time above zero",
-          "Give one such as 90s, 1h30m or 7d.");
-    }
-    return life;
+    return Lifetimes.tryParse(text)
+        .orElseThrow(
+            () ->
+                new Problem(
+                    "bad-ttl",
+                    "--ttl \"" + text + "\" is not a length of time above zero",
+                    "Give one such as 90s, 1h30m or 7d."));
   }
 }

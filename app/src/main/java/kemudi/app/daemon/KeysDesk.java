@@ -7,14 +7,20 @@ import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonObject;
 import kemudi.model.lifecycle.Problem;
 import kemudi.server.keys.RotatingKey;
+import kemudi.server.traffic.AuditLog;
 
 /// Answers [Question#KEYS].
-record KeysDesk(List<RotatingKey> keys) {
+record KeysDesk(List<RotatingKey> keys, AuditLog audit) {
   JsonObject answer(JsonObject request) {
-    switch (request.string("action")) {
-      case "rotate" -> named(request.string("name")).rotate();
-      case "retire" -> named(request.string("name")).retire(request.has("force"));
-      default -> {}
+    String action = request.string("action");
+    if (!action.equals("list")) {
+      RotatingKey key = named(request.string("name"));
+      if (action.equals("rotate")) {
+        key.rotate();
+      } else {
+        key.retire(request.isTrue("force"));
+      }
+      audit.byCommand(action, "keys", key.name());
     }
     return JsonObject.of(
         "keys",

@@ -9,8 +9,13 @@ public enum Question {
   /// The cluster's `nodes` and counts of its `pods` and its `api`, or a worker's `trouble` in
   /// learning them. A server on etcd adds the `servers`, or its own `trouble`.
   STATUS,
-  /// The `text` of a kubeconfig for the user that the argument names, or for the administrator.
+  /// The `text` of a kubeconfig for the `Applicant` in the argument.
   KUBECONFIG,
+  /// The `credentials` that have not expired.
+  CREDENTIALS,
+  /// Revokes those with the `ids`, or all of the `user`, in the argument, and answers with these
+  /// `credentials`.
+  REVOKE,
   /// A `token` for joining, good for the ISO 8601 duration in the argument.
   TOKEN,
   /// The same, for joining as a server.

@@ -1,6 +1,5 @@
 package kemudi.app.daemon;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,12 +10,11 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import kemudi.app.backup.Snapshots;
 import kemudi.app.backup.StoreOrigin;
+import kemudi.app.login.Applicant;
 import kemudi.app.login.Kubeconfig;
-import kemudi.app.machine.FileFailures;
 import kemudi.app.machine.Machine;
 import kemudi.app.machine.StoreKind;
 import kemudi.model.client.Client;
-import kemudi.model.host.SafeFiles;
 import kemudi.model.http.EventLoops;
 import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonObject;
@@ -30,6 +28,7 @@ import kemudi.model.net.Ports;
 import kemudi.model.pki.Identity;
 import kemudi.model.pki.Subject;
 import kemudi.model.settings.Setting;
+import kemudi.model.settings.Settings;
 import kemudi.node.registry.depot.LocalDepot;
 import kemudi.server.ControlPlane;
 import kemudi.server.Fellowship;
@@ -42,13 +41,12 @@ import org.jspecify.annotations.Nullable;
 
 /// Everything that runs in a server's daemon, wired by hand.
 public final class ServerParts implements Parts {
-  private static final Subject ADMIN = Subject.of("kemudi-admin", User.MASTERS);
+
   private static final Duration PATIENCE = Duration.ofSeconds(90);
   private static final Duration PATIENCE_ALONE = Duration.ofSeconds(15);
 
-  /// What the certificates of the node and the administrator were made for.
-  private record Issued(
-      IpAddress address, Optional<String> publicAddress, Identity admin, Identity serving) {}
+  /// What the node's certificate was made for.
+  private record Issued(IpAddress address, Optional<String> publicAddress, Identity serving) {}
 
   private final Machine machine;
   private final Consumer<String> progress;
@@ -58,6 +56,7 @@ public final class ServerParts implements Parts {
   private final ControlPlane server;
   private final Snapshots snapshots;
   private final Client admin;
+  private final AdminLogin login;
   private final LocalDepot images;
   private final LocalNode node;
   private Whereabouts where;
@@ -88,8 +87,10 @@ public final class ServerParts implements Parts {
                     : Optional.empty()),
             timers,
             loops.vertx());
-    this.admin = server.client(User.of(ADMIN.user(), User.MASTERS), "kemudi");
+
+    this.admin = server.client(User.of(Applicant.ADMIN.user(), User.MASTERS), "kemudi");
     this.snapshots = new Snapshots(machine, server::dump, admin, timers);
+    this.login = new AdminLogin(machine.layout(), machine.name(), server);
     this.images = DepotRoute.mount(server, machine.layout(), timers, loops.vertx());
     this.node =
         new LocalNode(
@@ -162,24 +163,27 @@ public final class ServerParts implements Parts {
 
   /// Brings certificates, the API's endpoints and the node in line with where the machine is now.
   private synchronized Whereabouts follow() {
+    Settings settings = new SettingsDesk(admin).current();
+    server.certifyFor(settings.get(Setting.CERTIFICATE_LIFETIME));
     Whereabouts now =
         Whereabouts.now(
             machine,
             Stream.concat(otherServers().stream(), server.workerAddresses().stream()).toList(),
-            new SettingsDesk(admin).current().get(Setting.PUBLIC_ADDRESS));
+            settings.get(Setting.PUBLIC_ADDRESS));
     if (now.address().isLoopback() && !where.address().isLoopback()) {
-      return where; // between losing one address and getting the next
+      now = where; // between losing one address and getting the next
     }
     server.moveTo(now.address(), now.names());
     if (!now.own().containsAll(where.own()) || !now.address().equals(where.address())) {
       server.callOnWorkers();
     }
     where = now;
+    login.keep(now.address());
     Issued held = issued;
     if (held == null
         || !held.address().equals(now.address())
         || !held.publicAddress().equals(now.publicAddress())
-        || held.admin().isDue(timers.instant())) {
+        || server.authority().isDue(held.serving())) {
       held = issue(now);
       issued = held;
     }
@@ -187,6 +191,10 @@ public final class ServerParts implements Parts {
       node.runAs(now.address(), held.serving());
     }
     return now;
+  }
+
+  private CredentialsDesk credentials() {
+    return new CredentialsDesk(server.credentials(), server.audit());
   }
 
   private List<IpAddress> otherServers() {
@@ -210,14 +218,7 @@ public final class ServerParts implements Parts {
   }
 
   private Issued issue(Whereabouts now) {
-    Identity login = server.authority().client(ADMIN);
-    try {
-      SafeFiles.writeSecret(
-          Kubeconfig.adminFile(machine.layout()),
-          Kubeconfig.of(now.address().toString(), server.port(), login).text());
-    } catch (IOException e) {
-      throw FileFailures.problem(e);
-    }
+
     List<String> hosts = new ArrayList<>(now.names());
     hosts.addAll(
         List.of(
@@ -226,7 +227,6 @@ public final class ServerParts implements Parts {
     return new Issued(
         now.address(),
         now.publicAddress(),
-        login,
         server
             .authority()
             .server(Subject.of(User.node(machine.name()).name(), "system:nodes"), hosts));
@@ -263,21 +263,25 @@ public final class ServerParts implements Parts {
               .with("ports", OpenPorts.of(admin, machine.name()))
               .with("servers", JsonArray.from(servers, ClusterStatus::summary))
               .with("api", "https://" + follow().publicHost() + ":" + server.port());
-      case KUBECONFIG ->
-          JsonObject.of(
-              "text",
-              Kubeconfig.of(
-                      follow().publicHost(),
-                      server.port(),
-                      server.authority().client(argument.isEmpty() ? ADMIN : Subject.of(argument)))
-                  .text());
+      case KUBECONFIG -> {
+        Applicant applicant = Applicant.of(JsonReader.readObject(argument));
+        Kubeconfig made =
+            Kubeconfig.of(
+                follow().publicHost(), server.port(), credentials().issue(applicant, admin));
+        yield JsonObject.of("text", made.text(applicant.namespace()));
+      }
+      case CREDENTIALS -> credentials().list();
+      case REVOKE -> {
+        JsonObject revoked = credentials().revoke(JsonReader.readObject(argument));
+        follow(); // which replaces the administrator's, if that was among them
+        yield revoked;
+      }
       case TOKEN ->
-          JsonObject.of(
-              "token", server.joinToken(hostsForJoining(), Duration.parse(argument)).text());
+          credentials().handOut(server.joinToken(hostsForJoining(), Duration.parse(argument)));
       case SERVER_TOKEN ->
-          JsonObject.of(
-              "token", server.serverToken(hostsForJoining(), Duration.parse(argument)).text());
-      case KEYS -> new KeysDesk(server.keys()).answer(JsonReader.readObject(argument));
+          credentials().handOut(server.serverToken(hostsForJoining(), Duration.parse(argument)));
+      case KEYS ->
+          new KeysDesk(server.keys(), server.audit()).answer(JsonReader.readObject(argument));
       case LEAVE -> {
         server.fellowship().ifPresent(Fellowship::leave);
         yield JsonObject.EMPTY;

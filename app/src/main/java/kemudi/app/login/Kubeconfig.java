@@ -61,6 +61,33 @@ public record Kubeconfig(String server, Identity identity) {
     return YamlWriter.text(addTo(JsonObject.EMPTY));
   }
 
+  /// The same, with a namespace to work in unless it is "".
+  public String text(String namespace) {
+    return namespace.isEmpty()
+        ? text()
+        : YamlWriter.text(
+            put(
+                addTo(JsonObject.EMPTY),
+                "contexts",
+                "context",
+                context -> context.with("namespace", namespace)));
+  }
+
+  /// Someone's kubeconfig with one identity in place of another. Without that one it is unchanged.
+  static JsonObject renewIn(JsonObject config, Identity old, Identity fresh) {
+    boolean holdsOld =
+        config.array("users").objects().stream()
+            .filter(Kubeconfig::isOurs)
+            .anyMatch(
+                entry -> entry.object("user").string("client-key-data").equals(encode(old.key())));
+    return holdsOld ? put(config, "users", "user", _ -> user(fresh)) : config;
+  }
+
+  private static JsonObject user(Identity identity) {
+    return JsonObject.of("client-certificate-data", encode(identity.certificate()))
+        .with("client-key-data", encode(identity.key()));
+  }
+
   /// Someone's kubeconfig with our entries in it. They become current only if nothing is.
   JsonObject addTo(JsonObject config) {
     JsonObject merged = config.with("apiVersion", "v1").with("kind", "Config");
@@ -72,14 +99,7 @@ public record Kubeconfig(String server, Identity identity) {
             _ ->
                 JsonObject.of("server", server)
                     .with("certificate-authority-data", encode(identity.authority())));
-    merged =
-        put(
-            merged,
-            "users",
-            "user",
-            _ ->
-                JsonObject.of("client-certificate-data", encode(identity.certificate()))
-                    .with("client-key-data", encode(identity.key())));
+    merged = put(merged, "users", "user", _ -> user(identity));
     // The context keeps a namespace that its user has chosen.
     merged =
         put(

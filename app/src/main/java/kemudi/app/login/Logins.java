@@ -20,6 +20,7 @@ import kemudi.model.json.JsonReader;
 import kemudi.model.json.MalformedException;
 import kemudi.model.json.YamlReader;
 import kemudi.model.json.YamlWriter;
+import kemudi.model.pki.Identity;
 
 /// Puts our logins into people's homes and takes them out again. A file that cannot be understood
 /// is left as it is, with a warning: the cluster works without it.
@@ -74,6 +75,25 @@ public final class Logins {
           DockerConfig::text,
           "To push to " + DockerConfig.REGISTRY + ", mend it and run `kemudi up` again.",
           config -> DockerConfig.addTo(config, registryToken));
+    }
+  }
+
+  /// Gives a new certificate to each home that has been given, and still holds, the old one.
+  public void renewAll(Identity old, Identity fresh) throws IOException {
+    for (Path folder : homes()) {
+      renew(new Home(folder), old, fresh);
+    }
+  }
+
+  /// The same, for one home.
+  public void renew(Home home, Identity old, Identity fresh) {
+    if (Files.exists(home.folder().resolve(KUBECONFIG))) {
+      edit(
+          home,
+          KUBECONFIG,
+          YamlWriter::text,
+          "Mend it and run `kemudi up` again.",
+          config -> Kubeconfig.renewIn(config, old, fresh));
     }
   }
 

@@ -3,8 +3,11 @@ package kemudi.app.join;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.CertificateParsingException;
 import java.time.Duration;
@@ -34,8 +37,13 @@ import kemudi.model.net.ClusterNetwork;
 import kemudi.model.net.IpAddress;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.pki.Pem;
+import kemudi.model.pki.Subject;
 import kemudi.model.settings.Settings;
 import kemudi.server.TestServer;
+import kemudi.server.auth.Callers;
+import kemudi.server.auth.User;
+import kemudi.server.auth.ledger.Credential;
+import kemudi.server.credentials.Registrar;
 import kemudi.server.join.JoinTokens;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
@@ -267,6 +275,50 @@ class JoiningTest {
       assertThat(link.trouble()).isEmpty();
       assertThat(link.membership().client().isDue(clock.instant())).isFalse();
     }
+  }
+
+  @Test
+  void aTokenAndANodeAreListedAndRevokedAndAllOfItIsAudited() throws IOException {
+    Machine a = machine("a", "192.0.2.7");
+    Subject member = Subject.of(Pem.certificate(join(token, a).client().certificate()));
+    User user = new User(member.user(), "", member.groups(), Map.of());
+    assertThat(Callers.may(server, user, "list", "nodes", "", "")).isTrue();
+    Registrar registrar = server.plane().credentials();
+    List<Credential> listed = registrar.list();
+    assertThat(listed)
+        .extracting(Credential::kind)
+        .containsExactly(Credential.Kind.JOIN, Credential.Kind.NODE);
+
+    try (ServerDoor door =
+        ServerDoor.find(
+            vertx, token.hosts(), token.port(), token.authorityHash(), server.timers())) {
+      Membership renewed = Membership.read(a.layout()).renewed(door, IpAddress.parse("192.0.2.7"));
+      listed.forEach(registrar::revoke);
+      assertThatThrownBy(() -> renewed.renewed(door, IpAddress.parse("192.0.2.7")))
+          .hasMessageContaining("has been removed");
+    }
+    assertRefused("token-unknown", () -> join(token, machine("b", "192.0.2.8")));
+    assertThat(Callers.may(server, user, "list", "nodes", "", "")).isFalse();
+    assertThat(registrar.list()).isEmpty();
+
+    Path logs = server.context().config().layout().logs();
+    await()
+        .untilAsserted(
+            () -> {
+              assertThat(Files.readAllLines(logs.resolve("audit.log")))
+                  .satisfiesExactlyInAnyOrder(
+                      line -> assertThat(line).contains("system:node:a", listed.getFirst().id()),
+                      line -> assertThat(line).contains("system:node:a", Renewal.PATH));
+              assertThat(Files.readAllLines(logs.resolve("audit-strangers.log")))
+                  .noneMatch(line -> line.contains(token.secret()))
+                  .satisfiesExactlyInAnyOrder(
+                      line ->
+                          assertThat(line)
+                              .contains("403", Renewal.PATH, "\"kemudi.io/node\":\"a\""),
+                      line ->
+                          assertThat(line)
+                              .contains("403", "token-unknown", listed.getFirst().id()));
+            });
   }
 
   @Test

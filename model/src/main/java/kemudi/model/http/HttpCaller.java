@@ -6,13 +6,14 @@ import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
-import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientAgent;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
+import io.vertx.core.net.ClientSSLOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -34,7 +35,7 @@ public final class HttpCaller implements AutoCloseable {
     }
   }
 
-  private final HttpClient client;
+  private final HttpClientAgent client;
 
   public HttpCaller(Vertx vertx, HttpClientOptions options) {
     this(vertx, options, Pings.INTERVAL);
@@ -64,6 +65,11 @@ public final class HttpCaller implements AutoCloseable {
         .setUseAlpn(true)
         .setSslEngineOptions(Tls.engine())
         .setTrustOptions(Tls.trust(authorities));
+  }
+
+  /// Uses other TLS options from now on. Replies that are arriving go on.
+  public void use(ClientSSLOptions options) throws IOException {
+    Futures.await(client.updateSSLOptions(options), Duration.ofMillis(CONNECT_MILLIS));
   }
 
   /// Returns once the reply's headers have come. `patience` limits that wait, and each later one

@@ -41,7 +41,9 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 
 /// A cluster's own certificate authority.
 public final class CertificateAuthority {
+  /// The usual life of a certificate.
   public static final Duration LEAF_LIFE = Duration.ofDays(365);
+
   private static final Duration OWN_LIFE = Duration.ofDays(20 * 365);
 
   /// Certificates are valid from a little before they are made, for machines whose clocks lag.
@@ -53,6 +55,7 @@ public final class CertificateAuthority {
   private final X509Certificate certificate;
   private final PrivateKey key;
   private final InstantSource clock;
+  private volatile Duration life = LEAF_LIFE;
 
   /// Adds what is peculiar to one certificate.
   @FunctionalInterface
@@ -112,10 +115,32 @@ public final class CertificateAuthority {
     }
   }
 
+  /// Sets the life of the certificates that are made from now on, unless they are given their own.
+  public void certifyFor(Duration newLife) {
+    life = newLife;
+  }
+
+  /// Whether to replace a certificate that has the usual life. So it is if it would outlast a new
+  /// one, because that life was cut or the clock was far ahead when it was made.
+  public boolean isDue(Identity identity) {
+    Instant now = clock.instant();
+    return identity.isDue(now)
+        || Pem.certificate(identity.certificate())
+            .getNotAfter()
+            .toInstant()
+            .isAfter(now.plus(life).plusSeconds(60));
+  }
+
   /// A new key and a certificate with which to call servers.
   public Identity client(Subject subject) {
+    return client(subject, life);
+  }
+
+  public Identity client(Subject subject, Duration ownLife) {
     KeyPair keys = Pem.newKeyPair();
-    return new Identity(certifyClient(subject, keys.getPublic()), Pem.forClients(keys), pem);
+    String certified =
+        leaf(subject, keys.getPublic(), List.of(), ownLife, KeyPurposeId.id_kp_clientAuth);
+    return new Identity(certified, Pem.forClients(keys), pem);
   }
 
   /// A new key and a certificate with which to serve these names and addresses.
@@ -133,6 +158,7 @@ public final class CertificateAuthority {
             subject,
             keys.getPublic(),
             hosts,
+            life,
             KeyPurposeId.id_kp_serverAuth,
             KeyPurposeId.id_kp_clientAuth);
     return new Identity(certified, Pem.forClients(keys), pem);
@@ -140,12 +166,12 @@ public final class CertificateAuthority {
 
   /// Like [#client] for a key that stays with its owner. Returns the certificate as PEM text.
   public String certifyClient(Subject subject, PublicKey key) {
-    return leaf(subject, key, List.of(), KeyPurposeId.id_kp_clientAuth);
+    return leaf(subject, key, List.of(), life, KeyPurposeId.id_kp_clientAuth);
   }
 
   /// Like [#server] for a key that stays with its owner. Returns the certificate as PEM text.
   public String certifyServer(Subject subject, PublicKey key, Collection<String> hosts) {
-    return leaf(subject, key, hosts, KeyPurposeId.id_kp_serverAuth);
+    return leaf(subject, key, hosts, life, KeyPurposeId.id_kp_serverAuth);
   }
 
   /// Certifies someone else's key, and returns the certificate as PEM text.
@@ -167,7 +193,11 @@ public final class CertificateAuthority {
   }
 
   private String leaf(
-      Subject subject, PublicKey key, Collection<String> hosts, KeyPurposeId... purposes) {
+      Subject subject,
+      PublicKey key,
+      Collection<String> hosts,
+      Duration life,
+      KeyPurposeId... purposes) {
     GeneralName[] names =
         hosts.stream()
             .distinct()
@@ -187,7 +217,7 @@ public final class CertificateAuthority {
             draft.addExtension(Extension.subjectAlternativeName, false, new GeneralNames(names));
           }
         };
-    return sign(subject.name(), publicPart(key), LEAF_LIFE, extensions);
+    return sign(subject.name(), publicPart(key), life, extensions);
   }
 
   private static String newBundle(String name, Instant now) {

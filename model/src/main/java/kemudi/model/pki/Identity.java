@@ -12,7 +12,7 @@ public record Identity(String certificate, String key, String authority) {
     X509Certificate parsed = Pem.certificate(certificate);
     Instant end = parsed.getNotAfter().toInstant();
     return now.isAfter(
-        end.minus(Duration.between(parsed.getNotBefore().toInstant(), end).dividedBy(3)));
+        end.minus(Duration.between(CertificateAuthority.issueTime(parsed), end).dividedBy(3)));
   }
 
   /// Leaves the key out, so that it cannot reach a log.

@@ -12,6 +12,9 @@ import org.bouncycastle.asn1.x500.style.BCStyle;
 /// Whom a certificate is for. As in Kubernetes, the common name is the user and the organizations
 /// are the groups.
 public record Subject(String user, List<String> groups) {
+  /// As whom a server calls the port of a node.
+  public static final Subject NODE_CALLER = of("kube-apiserver-kubelet-client", "system:masters");
+
   public static Subject of(String user, String... groups) {
     return new Subject(user, List.of(groups));
   }

@@ -4,6 +4,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import kemudi.model.net.IpAddress;
@@ -259,6 +260,59 @@ public record Setting<T>(
           "",
           "Where servers put snapshots; if empty, under snapshots in their data folder.",
           Setting::folder);
+  public static final Setting<Duration> CERTIFICATE_LIFETIME =
+      new Setting<>(
+          "certificate-lifetime",
+          "365d",
+          "How long the certificates of servers, nodes and admin.kubeconfig last. Each is renewed after two thirds of it.",
+          Lifetimes::ofCertificates);
+
+  public static final Setting<String> OIDC_ISSUER =
+      new Setting<>(
+          "oidc-issuer",
+          "",
+          "The https URL of an OpenID Connect provider whose ID tokens sign users in. It needs oidc-client-id.",
+          OidcValues::issuer);
+
+  public static final Setting<String> OIDC_CLIENT_ID =
+      new Setting<>(
+          "oidc-client-id", "", "The audience that an ID token must have.", String::strip);
+
+  public static final Setting<String> OIDC_USERNAME_CLAIM =
+      new Setting<>(
+          "oidc-username-claim", "sub", "The claim that names the user.", OidcValues::claim);
+
+  public static final Setting<String> OIDC_USERNAME_PREFIX =
+      new Setting<>(
+          "oidc-username-prefix",
+          "",
+          "What goes before that name; - for nothing. If empty, ISSUER# or for the claim email nothing.",
+          OidcValues::prefix);
+
+  public static final Setting<String> OIDC_GROUPS_CLAIM =
+      new Setting<>(
+          "oidc-groups-claim",
+          "",
+          "The claim that lists the user's groups, if any does.",
+          String::strip);
+
+  public static final Setting<String> OIDC_GROUPS_PREFIX =
+      new Setting<>(
+          "oidc-groups-prefix", "", "What goes before each of those groups.", OidcValues::prefix);
+
+  public static final Setting<Map<String, String>> OIDC_REQUIRED_CLAIMS =
+      new Setting<>(
+          "oidc-required-claims",
+          "",
+          "Claims that an ID token must have, as hd=example.com,tier=staff.",
+          OidcValues::claims);
+
+  public static final Setting<String> OIDC_AUTHORITIES =
+      new Setting<>(
+          "oidc-authorities",
+          "",
+          "Certificate authorities to trust for the provider instead of the system's, as PEM text.",
+          RegistryValues::authorities);
 
   public static final List<Setting<?>> ALL =
       List.of(
@@ -296,7 +350,16 @@ public record Setting<T>(
           PULL_PROXY,
           PULL_NO_PROXY,
           DNS_STUB_DOMAINS,
-          DNS_HOSTS);
+          DNS_HOSTS,
+          CERTIFICATE_LIFETIME,
+          OIDC_ISSUER,
+          OIDC_CLIENT_ID,
+          OIDC_USERNAME_CLAIM,
+          OIDC_USERNAME_PREFIX,
+          OIDC_GROUPS_CLAIM,
+          OIDC_GROUPS_PREFIX,
+          OIDC_REQUIRED_CLAIMS,
+          OIDC_AUTHORITIES);
 
   private static Optional<String> host(String text) {
     String host = text.strip().toLowerCase(Locale.ROOT);

@@ -35,7 +35,7 @@ public final class AgentApi implements HttpListener.Handler {
       HttpListener.Handler usage,
       Prober prober) {
     this.prober = prober;
-    this.doorkeeper = new Doorkeeper(context.client(), context.name());
+    this.doorkeeper = new Doorkeeper(context.client(), context.name(), context.timers());
     this.uploads = uploads;
     this.streams = streams;
     this.usage = usage;
@@ -44,8 +44,9 @@ public final class AgentApi implements HttpListener.Handler {
 
   @Override
   public void handle(Exchange exchange) throws IOException, InterruptedException {
-    try {
-      route(exchange, List.of(exchange.path().replaceFirst("^/", "").split("/", -1)));
+    List<String> path = List.of(exchange.path().replaceFirst("^/", "").split("/", -1));
+    try (var _ = doorkeeper.admit(exchange, isOfUsage(path) ? path.getFirst() : "proxy")) {
+      route(exchange, path);
     } catch (ApiException e) {
       refuse(exchange, e.code(), e.getMessage());
     } catch (IllegalArgumentException e) {
@@ -55,9 +56,7 @@ public final class AgentApi implements HttpListener.Handler {
 
   private void route(Exchange exchange, List<String> path)
       throws IOException, InterruptedException {
-    boolean ofUsage = List.of("metrics", "stats").contains(path.getFirst());
-    doorkeeper.admit(exchange, ofUsage ? path.getFirst() : "proxy");
-    if (ofUsage) {
+    if (isOfUsage(path)) {
       requireGet(exchange);
       usage.handle(exchange);
     } else if (path.size() == 4 && path.getFirst().equals("containerLogs")) {
@@ -83,6 +82,10 @@ public final class AgentApi implements HttpListener.Handler {
     } else {
       throw ApiException.of(404, "NotFound", "404 page not found");
     }
+  }
+
+  private static boolean isOfUsage(List<String> path) {
+    return List.of("metrics", "stats").contains(path.getFirst());
   }
 
   private static void requireGet(Exchange exchange) {

@@ -232,7 +232,7 @@ class AgentTest {
                     new Prober(node.pods::report))));
     HttpClientOptions options = HttpCaller.trusting(authority.pem());
     if (who.equals("masters")) {
-      options.setKeyCertOptions(Tls.keys(authority.client(Subject.of("api", "system:masters"))));
+      options.setKeyCertOptions(Tls.keys(authority.client(Subject.NODE_CALLER)));
     }
     RequestOptions request =
         new RequestOptions()

@@ -47,6 +47,11 @@ public final class Aggregator implements Route, Component {
     this.backends = new Backends(context, kinds, frontProxy);
   }
 
+  /// That of the certificate which extension servers see.
+  public CertificateAuthority authority() {
+    return frontProxy.authority();
+  }
+
   /// Start these once custom kinds are served, or their APIServices are deleted and made again.
   public List<Component> controllers(ServerContext acting) {
     return List.of(

@@ -15,7 +15,6 @@ import io.vertx.core.net.NetSocket;
 import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import kemudi.model.api.apiregistration.APIServiceSpec;
 import kemudi.model.api.apiregistration.ServiceReference;
 import kemudi.model.http.Futures;
@@ -33,15 +32,14 @@ final class Backend implements AutoCloseable {
 
   private final APIServiceSpec spec;
   private final ServiceResolver resolver;
-  private final Instant renewal;
+  private final Identity identity;
   private final HttpCaller caller;
   private final NetClient sockets;
 
-  Backend(
-      APIServiceSpec spec, Identity identity, ServiceResolver resolver, Vertx vertx, Instant now) {
+  Backend(APIServiceSpec spec, Identity identity, ServiceResolver resolver, Vertx vertx) {
     this.spec = spec;
     this.resolver = resolver;
-    this.renewal = now.plus(CertificateAuthority.LEAF_LIFE.dividedBy(2));
+    this.identity = identity;
     HttpClientOptions options =
         new HttpClientOptions()
             .setConnectTimeout(CONNECT_MILLIS)
@@ -74,8 +72,8 @@ final class Backend implements AutoCloseable {
   }
 
   /// Whether it can still be used, or the spec or its certificate's age calls for a new one.
-  boolean suits(APIServiceSpec wanted, Instant now) {
-    return spec.equals(wanted) && now.isBefore(renewal);
+  boolean suits(APIServiceSpec wanted, CertificateAuthority authority) {
+    return spec.equals(wanted) && !authority.isDue(identity);
   }
 
   /// Takes a path with its query, escaped.

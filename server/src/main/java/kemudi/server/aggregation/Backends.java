@@ -3,7 +3,6 @@ package kemudi.server.aggregation;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -100,12 +99,10 @@ final class Backends implements Component {
 
   private Backend connect(APIService api) {
     Checked known = byName.get(api.name());
-    Instant now = context.timers().instant();
-    if (known != null && known.backend().suits(api.spec(), now)) {
+    if (known != null && known.backend().suits(api.spec(), frontProxy.authority())) {
       return known.backend();
     }
-    Backend backend =
-        new Backend(api.spec(), frontProxy.newIdentity(), resolver, context.vertx(), now);
+    Backend backend = new Backend(api.spec(), frontProxy.newIdentity(), resolver, context.vertx());
     byName.put(
         api.name(),
         new Checked(

@@ -28,6 +28,11 @@ public record User(String name, String uid, List<String> groups, Map<String, Lis
     return of("system:node:" + nodeName, "system:nodes");
   }
 
+  /// Whether a name of a user or group is one that only the cluster itself may give.
+  public static boolean isReserved(String name) {
+    return name.startsWith("system:") || name.startsWith("kemudi:");
+  }
+
   /// As the API's objects show a user.
   public UserInfo info() {
     return UserInfo.EMPTY.withUsername(name).withUid(uid).withGroups(groups).withExtra(extra);

@@ -53,7 +53,7 @@ public final class Etcd implements Component {
 
   private final ServerConfig server;
   private final EtcdConfig config;
-  private final Timers timers;
+
   private final Path folder;
   private final CertificateAuthority authority;
   private final EtcdProcess process;
@@ -66,7 +66,7 @@ public final class Etcd implements Component {
   public Etcd(ServerConfig server, EtcdConfig config, Timers timers, Vertx vertx) {
     this.server = server;
     this.config = config;
-    this.timers = timers;
+
     this.folder = server.layout().data().resolve("etcd");
     this.authority =
         CertificateAuthority.open(
@@ -87,6 +87,10 @@ public final class Etcd implements Component {
   /// 256 bits that all servers have alike, and nobody else.
   public byte[] secretFor(String purpose) {
     return authority.secretFor(purpose);
+  }
+
+  public CertificateAuthority authority() {
+    return authority;
   }
 
   public Members members() {
@@ -200,7 +204,7 @@ public final class Etcd implements Component {
                 otherNames.stream())
             .distinct()
             .toList();
-    boolean due = identity != null && identity.isDue(timers.instant());
+    boolean due = identity != null && authority.isDue(identity);
     if (due || !wanted.equals(hosts)) {
       Identity fresh = authority.peer(Subject.of(config.name()), wanted);
       write(folder.resolve("authority.pem"), fresh.authority());

@@ -5,12 +5,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import kemudi.model.client.ApiException;
+import kemudi.model.control.OpenCalls;
 import kemudi.model.http.Exchange;
 import kemudi.model.http.HttpListener;
 import kemudi.model.lifecycle.Stopped;
 import kemudi.server.api.Api;
 import kemudi.server.auth.Access;
 import kemudi.server.auth.Authenticator;
+import kemudi.server.auth.Caller;
 import kemudi.server.auth.User;
 import kemudi.server.traffic.Lane;
 import kemudi.server.traffic.RequestCounts;
@@ -25,12 +27,19 @@ public final class ApiHandler implements HttpListener.Handler {
 
   private final Api api;
   private final Authenticator authenticator;
+  private final OpenCalls openCalls;
   private final Traffic traffic;
   private final List<Route> routes;
 
-  public ApiHandler(Api api, Authenticator authenticator, Traffic traffic, List<Route> routes) {
+  public ApiHandler(
+      Api api,
+      Authenticator authenticator,
+      OpenCalls openCalls,
+      Traffic traffic,
+      List<Route> routes) {
     this.api = api;
     this.authenticator = authenticator;
+    this.openCalls = openCalls;
     this.traffic = traffic;
     this.routes = routes;
   }
@@ -46,16 +55,21 @@ public final class ApiHandler implements HttpListener.Handler {
       if (!HealthRoute.isPage(target)) {
         api.catchUp(); // so that a right taken away on another server is gone here too
       }
-      user = authenticator.authenticate(exchange);
+      Caller caller = authenticator.authenticate(exchange);
+      user = caller.user();
       api.authorize(user, access);
       Optional<Access> session = target.sessionAccess(exchange);
       if (session.isPresent()) {
         api.authorize(user, session.get());
       }
-      try (var _ =
-          traffic.throttle().enter(Lane.of(user, access), user, exchange.remoteAddress())) {
+      Lane lane = Lane.of(user, access);
+      try (var _ = traffic.throttle().enter(lane, user, exchange.remoteAddress())) {
         traffic.audit().begun(exchange, user, access);
-        route(exchange, target, user);
+        if (lane == Lane.STREAMS) {
+          routeWhileGood(exchange, target, caller);
+        } else {
+          route(exchange, target, user);
+        }
       }
     } catch (ApiException e) {
       refuse(exchange, e);
@@ -72,6 +86,14 @@ public final class ApiHandler implements HttpListener.Handler {
               sort(access, exchange.status()),
               exchange.status(),
               Duration.ofNanos(System.nanoTime() - start));
+    }
+  }
+
+  private void routeWhileGood(Exchange exchange, Target target, Caller caller)
+      throws IOException, InterruptedException {
+    try (var _ = openCalls.follow(caller.expiry(), caller.ties(), caller.recheck())) {
+      caller.recheck().run(); // it may have ended just before it was followed
+      route(exchange, target, caller.user());
     }
   }
 

@@ -11,6 +11,7 @@ import kemudi.model.control.Informer;
 import kemudi.model.http.Exchange;
 import kemudi.model.lifecycle.Problem;
 import kemudi.server.auth.Authenticator;
+import kemudi.server.auth.Caller;
 import kemudi.server.auth.User;
 
 /// Turns away the certificate of a node that has been removed, and ends its connections: a watch is
@@ -34,10 +35,18 @@ public final class CurrentMembers implements Authenticator {
   }
 
   @Override
-  public User authenticate(Exchange exchange) {
-    User user = credentials.authenticate(exchange);
+  public Caller authenticate(Exchange exchange) {
+    Caller caller = credentials.authenticate(exchange);
+    User user = caller.user();
     Member.of(user.name(), user.groups()).ifPresent(member -> admit(member, exchange));
-    return user;
+    return caller;
+  }
+
+  /// Whether this is the user of a node that has been removed.
+  public static boolean isRemoved(User user, Client client) {
+    return Member.of(user.name(), user.groups())
+        .filter(member -> !member.isCurrent(client))
+        .isPresent();
   }
 
   private void admit(Member member, Exchange exchange) {

@@ -16,6 +16,7 @@ import kemudi.model.client.Query;
 import kemudi.model.join.JoinToken;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.object.ObjectKey;
+import kemudi.server.auth.ledger.Credential;
 import kemudi.server.context.ServerContext;
 
 /// Makes and checks join tokens. Each has a Secret that is named after its hash and holds nothing
@@ -27,6 +28,9 @@ public final class JoinTokens {
   private static final String ROLE = "kemudi/role";
   private static final String SERVER = "server";
   private static final String NEW_ONE = "Run `kemudi token` on the server for a new one.";
+
+  /// Selects their Secrets.
+  public static final Query ALL = Query.in(NAMESPACE).withField("type", TYPE);
 
   private final ServerContext context;
 
@@ -48,7 +52,7 @@ public final class JoinTokens {
   private JoinToken issue(List<String> hosts, int port, Duration life, boolean forServer) {
     Client client = context.client();
     Instant now = context.timers().instant();
-    client.list(Secret.TYPE, Query.in(NAMESPACE).withField("type", TYPE)).items().stream()
+    client.list(Secret.TYPE, ALL).items().stream()
         .filter(record -> !now.isBefore(expiry(record)))
         .forEach(client::delete);
     byte[] secret = new byte[JoinToken.SECRET_BYTES];
@@ -76,7 +80,10 @@ public final class JoinTokens {
   /// Throws a [Problem] unless this server made the token and it is still good.
   void check(JoinToken token) {
     Optional<Secret> record =
-        context.client().find(Secret.TYPE, key(token)).filter(found -> found.type().equals(TYPE));
+        context
+            .client()
+            .find(Secret.TYPE, key(token))
+            .filter(found -> found.type().equals(TYPE) && !found.isDeleting());
     // The token's own word counts only for the message, once its record has been cleared away.
     Instant expiry = record.map(JoinTokens::expiry).orElse(token.expiry());
     if (!context.timers().instant().isBefore(expiry)) {
@@ -92,6 +99,28 @@ public final class JoinTokens {
     if (token.forServer() && !SERVER.equals(record.get().annotations().get(ROLE))) {
       throw notForServers();
     }
+  }
+
+  /// The token that a Secret stands for.
+  public static Credential describe(Secret record) {
+    return new Credential(
+        idOf(record.key()),
+        Credential.Kind.JOIN,
+        "",
+        List.of(),
+        SERVER.equals(record.annotations().get(ROLE)) ? "for servers" : "for workers",
+        record.metadata().creationTimestampOr(Instant.EPOCH),
+        Optional.of(expiry(record)),
+        false);
+  }
+
+  /// As it is listed and audited.
+  public static String idOf(JoinToken token) {
+    return idOf(key(token));
+  }
+
+  private static String idOf(ObjectKey record) {
+    return "join-" + JoinToken.sha256(record.name().getBytes(UTF_8)).substring(0, 16);
   }
 
   static Problem notForServers() {

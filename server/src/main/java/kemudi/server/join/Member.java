@@ -32,12 +32,16 @@ record Member(String name, String uid) {
     return Subject.of(USER + name, NODES);
   }
 
-  /// Throws a [Problem] if its Node has been deleted.
-  void requireCurrent(Client client) {
-    if (client
+  boolean isCurrent(Client client) {
+    return client
         .find(Node.TYPE, ObjectKey.cluster(name))
         .filter(node -> node.uid().equals(uid))
-        .isEmpty()) {
+        .isPresent();
+  }
+
+  /// Throws a [Problem] if its Node has been deleted.
+  void requireCurrent(Client client) {
+    if (!isCurrent(client)) {
       throw Grant.removal(name);
     }
   }

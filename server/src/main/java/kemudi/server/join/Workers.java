@@ -4,6 +4,7 @@ import io.vertx.core.http.HttpMethod;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ import kemudi.model.net.Ports;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.pki.Subject;
 import kemudi.server.auth.User;
+import kemudi.server.auth.ledger.Credential;
 import kemudi.server.context.ServerContext;
 
 /// The machines that have joined. A worker cannot ask where a server has moved to, so the server
@@ -55,6 +57,23 @@ public final class Workers implements Component {
                 .thenComparing(Node::name))
         .flatMap(node -> address(node).stream())
         .toList();
+  }
+
+  /// The certificate of a Node's machine, if that has joined as a worker.
+  public static Optional<Credential> describe(Node node) {
+    User user = User.node(node.name());
+    return node.annotations().containsKey(JOINED)
+        ? Optional.of(
+            new Credential(
+                "node-" + node.name(),
+                Credential.Kind.NODE,
+                user.name(),
+                List.of("system:nodes"),
+                "renews itself",
+                node.metadata().creationTimestampOr(Instant.EPOCH),
+                Optional.empty(),
+                false))
+        : Optional.empty();
   }
 
   /// Calls on each, again and again until it answers.

@@ -2,6 +2,7 @@ package kemudi.server.streams;
 
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.net.ClientSSLOptions;
 import io.vertx.core.net.ConnectOptions;
 import io.vertx.core.net.NetClient;
 import io.vertx.core.net.NetClientOptions;
@@ -9,6 +10,7 @@ import io.vertx.core.net.NetSocket;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import kemudi.model.http.Futures;
 import kemudi.model.http.HttpCaller;
@@ -23,14 +25,21 @@ final class Dialer implements AutoCloseable {
 
   private final Vertx vertx;
   private final Supplier<HttpClientOptions> options;
+  private final BooleanSupplier isStale;
   private @Nullable Clients clients;
 
   Dialer(Vertx vertx, Supplier<HttpClientOptions> options) {
+    this(vertx, options, () -> false);
+  }
+
+  /// Asks for new options whenever the last are stale, and leaves open connections alone.
+  Dialer(Vertx vertx, Supplier<HttpClientOptions> options, BooleanSupplier isStale) {
+    this.isStale = isStale;
     this.vertx = vertx;
     this.options = options;
   }
 
-  HttpCaller http() {
+  HttpCaller http() throws IOException {
     return clients().http();
   }
 
@@ -44,16 +53,23 @@ final class Dialer implements AutoCloseable {
     return Futures.await(clients().sockets().connect(to), PATIENCE);
   }
 
-  private synchronized Clients clients() {
+  private synchronized Clients clients() throws IOException {
     if (clients == null) {
       HttpClientOptions http = options.get().setTcpKeepAlive(true);
-      NetClientOptions raw =
-          new NetClientOptions(http)
-              .setUseAlpn(false) // HTTP/2 has no upgrades
-              .setHostnameVerificationAlgorithm(http.isVerifyHost() ? "HTTPS" : "");
-      clients = new Clients(new HttpCaller(vertx, http), vertx.createNetClient(raw));
+      clients = new Clients(new HttpCaller(vertx, http), vertx.createNetClient(forUpgrades(http)));
+    } else if (isStale.getAsBoolean()) {
+      HttpClientOptions http = options.get();
+      ClientSSLOptions raw = forUpgrades(http).getSslOptions();
+      clients.http().use(raw.copy().setUseAlpn(http.isUseAlpn()));
+      Futures.await(clients.sockets().updateSSLOptions(raw), PATIENCE);
     }
     return clients;
+  }
+
+  private static NetClientOptions forUpgrades(HttpClientOptions http) {
+    return new NetClientOptions(http)
+        .setUseAlpn(false) // HTTP/2 has no upgrades
+        .setHostnameVerificationAlgorithm(http.isVerifyHost() ? "HTTPS" : "");
   }
 
   @Override

@@ -1,7 +1,9 @@
 package kemudi.server.streams;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.RequestOptions;
 import java.io.IOException;
@@ -21,8 +23,8 @@ import kemudi.model.net.Ports;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.pki.Identity;
 import kemudi.model.pki.Subject;
-import kemudi.server.auth.User;
 import kemudi.server.context.ServerContext;
+import org.jspecify.annotations.Nullable;
 
 /// Calls the agent of any node, as the API server.
 public final class NodeAgents implements AutoCloseable {
@@ -34,6 +36,7 @@ public final class NodeAgents implements AutoCloseable {
   private final ServerContext context;
   private final IntSupplier apiPort;
   private final Dialer dialer;
+  private volatile @Nullable Identity shown;
 
   /// Takes the API's port as a supplier, since it is not known until the API listens.
   public NodeAgents(ServerContext context, IntSupplier apiPort) {
@@ -42,14 +45,14 @@ public final class NodeAgents implements AutoCloseable {
     this.dialer =
         new Dialer(
             context.vertx(),
-            () -> {
-              Identity identity =
-                  context
-                      .authority()
-                      .client(Subject.of("kube-apiserver-kubelet-client", User.MASTERS));
-              return HttpCaller.trusting(identity.authority())
-                  .setKeyCertOptions(Tls.keys(identity));
-            });
+            this::newOptions,
+            () -> context.authority().isDue(requireNonNull(shown)));
+  }
+
+  private HttpClientOptions newOptions() {
+    Identity identity = context.authority().client(Subject.NODE_CALLER);
+    shown = identity;
+    return HttpCaller.trusting(identity.authority()).setKeyCertOptions(Tls.keys(identity));
   }
 
   /// Gets a path from a node's agent. The caller closes the body, which is still arriving.

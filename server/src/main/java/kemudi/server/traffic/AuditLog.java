@@ -72,12 +72,44 @@ public final class AuditLog implements AutoCloseable {
         || status == 403
         || isSession(access)
         || (status != 429 && isChange(user, access))) {
-      write(
-          user,
-          event(exchange, user, access)
-              .with("stage", "ResponseComplete")
-              .with("responseStatus", JsonObject.EMPTY.with("code", status)));
+      write(user, completed(event(exchange, user, access), status));
     }
+  }
+
+  /// Records a step of joining or renewing. The user is the node, once it has proved itself.
+  public void atJoinDoor(Exchange exchange, User user) {
+    write(
+        user,
+        completed(
+            event(exchange, user, new Access.ToPath("post", exchange.path())), exchange.status()));
+  }
+
+  /// Records what root has done with a command on this server, such as `revoke` of `credentials`.
+  public void byCommand(String verb, String resource, String name) {
+    User root = new User("root", "", List.of(), Map.of());
+    JsonObject event =
+        blank(verb)
+            .with("user", root.info().json())
+            .with("userAgent", "kemudi")
+            .with(
+                "objectRef",
+                reference(
+                    new Access.ToResource(verb, "kemudi.io", "", resource, "", "", name), name));
+    write(root, completed(event, 200));
+  }
+
+  private static JsonObject completed(JsonObject event, int status) {
+    return event
+        .with("stage", "ResponseComplete")
+        .with("responseStatus", JsonObject.EMPTY.with("code", status));
+  }
+
+  private JsonObject blank(String verb) {
+    return JsonObject.of("apiVersion", "audit.k8s.io/v1")
+        .with("kind", "Event")
+        .with("level", "Metadata")
+        .with("stageTimestamp", clock.instant().truncatedTo(ChronoUnit.MICROS).toString())
+        .with("verb", cut(verb));
   }
 
   private static boolean isSession(Access access) {
@@ -96,11 +128,7 @@ public final class AuditLog implements AutoCloseable {
     String impersonator = notes.remove(IMPERSONATOR);
     String name = requireNonNullElse(notes.remove(NAME), "");
     JsonObject event =
-        JsonObject.of("apiVersion", "audit.k8s.io/v1")
-            .with("kind", "Event")
-            .with("level", "Metadata")
-            .with("stageTimestamp", clock.instant().truncatedTo(ChronoUnit.MICROS).toString())
-            .with("verb", cut(access.verb()))
+        blank(access.verb())
             .with("sourceIPs", JsonArray.ofStrings(List.of(exchange.remoteAddress().toString())))
             .with("userAgent", cut(exchange.header("User-Agent")))
             .with(impersonator == null ? "user" : "impersonatedUser", user.info().json());
@@ -108,7 +136,7 @@ public final class AuditLog implements AutoCloseable {
       event = event.with("user", JsonObject.of("username", impersonator));
     }
     for (var note : notes.entrySet()) {
-      event = event.edit("annotations", all -> all.with(note.getKey(), note.getValue()));
+      event = event.edit("annotations", all -> all.with(note.getKey(), cut(note.getValue())));
     }
     return switch (access) {
       case Access.ToPath to -> event.with("requestURI", cut(to.path()));

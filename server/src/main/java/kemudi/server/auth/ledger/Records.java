@@ -61,6 +61,11 @@ public final class Records {
     return Query.in(NAMESPACE).withLabels(Selector.parse(SORT + "=" + sort));
   }
 
+  /// Anyone may give a ConfigMap our label, but not our name.
+  static boolean isGuarded(ConfigMap map) {
+    return map.name().startsWith(PREFIX);
+  }
+
   public Client client() {
     return client;
   }

@@ -6,7 +6,6 @@ import io.vertx.core.MultiMap;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.cert.X509Certificate;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -16,10 +15,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import kemudi.model.client.ApiException;
 import kemudi.model.http.Exchange;
+import kemudi.model.pki.Serials;
 import kemudi.model.pki.Subject;
 import kemudi.server.auth.Authenticator;
+import kemudi.server.auth.Caller;
 import kemudi.server.auth.Remembered;
 import kemudi.server.auth.User;
+import kemudi.server.auth.ledger.Ledger;
 import kemudi.server.auth.token.Tokens;
 
 /// Knows a caller by a client certificate or else by a bearer token.
@@ -32,33 +34,39 @@ public final class Credentials implements Authenticator {
 
   private static final int REMEMBERED_CERTIFICATES = 256;
 
-  private record Certified(User user, Instant expiry) {}
-
   private final Tokens tokens;
+  private final Ledger ledger;
   private final InstantSource clock;
-  private final Remembered<X509Certificate, Certified> certified =
-      new Remembered<>(REMEMBERED_CERTIFICATES, Credentials::read);
+  private final Remembered<X509Certificate, Caller> certified =
+      new Remembered<>(REMEMBERED_CERTIFICATES, this::read);
 
-  public Credentials(Tokens tokens, InstantSource clock) {
+  public Credentials(Tokens tokens, Ledger ledger, InstantSource clock) {
+    this.ledger = ledger;
     this.tokens = tokens;
     this.clock = clock;
   }
 
   @Override
-  public User authenticate(Exchange exchange) {
+  public Caller authenticate(Exchange exchange) {
     String token = takeToken(exchange.raw().headers());
     Optional<X509Certificate> certificate = exchange.clientCertificate();
     if (certificate.isPresent()) {
-      Certified holder = certified.get(certificate.get());
+      Caller holder = certified.get(certificate.get());
       // TLS checked the dates only when the connection began.
       if (!holder.user().name().isEmpty() && clock.instant().isBefore(holder.expiry())) {
-        return holder.user();
+        holder.recheck().run();
+        return holder;
       }
     } else if (token.isEmpty()) {
-      return User.ANONYMOUS;
+      return Caller.ANONYMOUS;
     }
+    Tokens.Bearer bearer = verify(token);
+    return new Caller(bearer.user(), bearer.expiry(), bearer.ties(), () -> verify(token));
+  }
+
+  private Tokens.Bearer verify(String token) {
     try {
-      return tokens.verify(token, Tokens.API_AUDIENCES).user();
+      return tokens.verify(token, Tokens.API_AUDIENCES);
     } catch (Tokens.Refused _) {
       throw ApiException.unauthorized();
     }
@@ -102,7 +110,15 @@ public final class Credentials implements Authenticator {
     }
   }
 
-  private static Certified read(X509Certificate certificate) {
+  private Caller read(X509Certificate certificate) {
+    String id = Serials.idOf(certificate);
+    Runnable recheck =
+        () -> {
+          if (ledger.isRevoked(id)) {
+            throw ApiException.of(
+                401, "Unauthorized", "the certificate " + id + " has been revoked");
+          }
+        };
     Subject subject = Subject.of(certificate);
     List<String> groups =
         Stream.concat(subject.groups().stream(), Stream.of(User.AUTHENTICATED)).distinct().toList();
@@ -112,8 +128,11 @@ public final class Credentials implements Authenticator {
           Map.of(
               "authentication.kubernetes.io/credential-id",
               List.of("X509SHA256=" + HexFormat.of().formatHex(digest)));
-      return new Certified(
-          new User(subject.user(), "", groups, extra), certificate.getNotAfter().toInstant());
+      return new Caller(
+          new User(subject.user(), "", groups, extra),
+          certificate.getNotAfter().toInstant(),
+          List.of(),
+          recheck);
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("cannot read a certificate that TLS accepted", e);
     }

@@ -19,6 +19,7 @@ import kemudi.server.auth.Access;
 import kemudi.server.auth.AccountNames;
 import kemudi.server.auth.Authenticator;
 import kemudi.server.auth.Authorizer;
+import kemudi.server.auth.Caller;
 import kemudi.server.auth.User;
 import kemudi.server.traffic.AuditLog;
 
@@ -38,11 +39,12 @@ public final class Impersonation implements Authenticator {
   }
 
   @Override
-  public User authenticate(Exchange exchange) {
-    User caller = callers.authenticate(exchange);
+  public Caller authenticate(Exchange exchange) {
+    Caller known = callers.authenticate(exchange);
+    User caller = known.user();
     Map<String, List<String>> asked = take(exchange.raw().headers());
     if (asked.isEmpty()) {
-      return caller;
+      return known;
     }
     exchange.notes().put(AuditLog.IMPERSONATOR, caller.name());
     User wanted = wanted(asked);
@@ -68,8 +70,8 @@ public final class Impersonation implements Authenticator {
                 values.forEach(
                     value ->
                         require(caller, ATTRIBUTES, "userextras", key, ObjectKey.cluster(value))));
-    return new User(
-        wanted.name(), wanted.uid(), withImpliedGroups(wanted, account), wanted.extra());
+    return known.as(
+        new User(wanted.name(), wanted.uid(), withImpliedGroups(wanted, account), wanted.extra()));
   }
 
   private static Map<String, List<String>> take(MultiMap headers) {

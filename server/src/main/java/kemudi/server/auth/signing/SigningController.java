@@ -13,6 +13,9 @@ import kemudi.model.control.Next;
 import kemudi.model.control.WorkQueue;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.object.ObjectKey;
+import kemudi.model.pki.Pem;
+import kemudi.server.auth.ledger.Credential;
+import kemudi.server.auth.ledger.Ledger;
 import kemudi.server.context.ServerContext;
 
 /// Signs what has been approved for a built-in signer, and deletes any request an hour after it was
@@ -22,10 +25,12 @@ public final class SigningController implements Component {
   private static final Duration KEPT_PENDING = Duration.ofDays(1);
 
   private final ServerContext context;
+  private final Ledger ledger;
   private final Informer<CertificateSigningRequest> requests;
   private final WorkQueue<ObjectKey> queue;
 
-  public SigningController(ServerContext context) {
+  public SigningController(ServerContext context, Ledger ledger) {
+    this.ledger = ledger;
     this.context = context;
     this.requests = context.informers().of(CertificateSigningRequest.TYPE);
     this.queue = new WorkQueue<>("certificate signing", context.timers());
@@ -75,6 +80,11 @@ public final class SigningController implements Component {
                       .withMessage(objection.get())));
     }
     String certificate = signer.sign(petition, request.spec(), context.authority());
+    if (signer != Signer.NODE_SERVER) { // which lets nobody in
+      ledger.add(
+          Credential.of(
+              Credential.Kind.CSR, Pem.certificate(certificate), "request " + request.name()));
+    }
     return request.editStatus(status -> status.withCertificate(certificate.getBytes(UTF_8)));
   }
 

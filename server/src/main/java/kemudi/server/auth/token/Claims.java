@@ -52,6 +52,9 @@ record Claims(JsonObject json) {
             .with("sub", AccountNames.user(account.key()))
             .with(STORED + "namespace", account.namespace())
             .with(STORED + "secret.name", secret.name())
+            .with(
+                "kemudi.io/nonce",
+                UUID.randomUUID().toString()) // so that none is like a revoked one
             .with(STORED + "service-account.name", account.name())
             .with(STORED + "service-account.uid", account.uid()));
   }
@@ -96,6 +99,11 @@ record Claims(JsonObject json) {
 
   Instant expiry() {
     return Instant.ofEpochSecond(json.integer("exp"));
+  }
+
+  /// The uids of the objects with which the token ends.
+  List<String> ties() {
+    return List.of(account().uid(), named(Pod.TYPE).uid(), named(Node.TYPE).uid());
   }
 
   User user() {

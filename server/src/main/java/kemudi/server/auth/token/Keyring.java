@@ -39,8 +39,9 @@ public final class Keyring implements RotatingKey {
   private static final String NAME = "tokens";
   private static final ObjectKey RECORD = Records.key(SORT, NAME);
 
-  /// Within this time a node replaces the tokens that it has mounted in pods.
-  private static final Duration RENEWAL = Duration.ofHours(1);
+  /// Within this time a node replaces every token that it has mounted in a pod, however long its
+  /// life.
+  private static final Duration RENEWAL = Duration.ofDays(1);
 
   private static final int NONCE_BYTES = 12;
 
@@ -50,7 +51,7 @@ public final class Keyring implements RotatingKey {
       return new Held(
           new VerifyingKey(Pem.publicKey(json.string("key"))),
           Instant.parse(json.string("created")),
-          json.has("retired"));
+          json.isTrue("retired"));
     }
 
     JsonObject json() {
@@ -96,10 +97,12 @@ public final class Keyring implements RotatingKey {
 
   /// The key, retired or not, that a token's header names.
   Optional<VerifyingKey> namedBy(String token) {
-    return ring.get().held().stream()
-        .map(Held::key)
-        .filter(key -> key.isNamedBy(token))
-        .findFirst();
+    for (Held each : ring.get().held()) {
+      if (each.key().isNamedBy(token)) {
+        return Optional.of(each.key());
+      }
+    }
+    return Optional.empty();
   }
 
   boolean isRetired(VerifyingKey key) {

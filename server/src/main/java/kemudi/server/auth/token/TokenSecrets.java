@@ -2,6 +2,7 @@ package kemudi.server.auth.token;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import kemudi.model.api.core.Secret;
@@ -14,6 +15,8 @@ import kemudi.model.control.Next;
 import kemudi.model.control.WorkQueue;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.object.ObjectKey;
+import kemudi.server.auth.AccountNames;
+import kemudi.server.auth.ledger.Credential;
 import kemudi.server.context.ServerContext;
 
 /// Fills each Secret of the type `kubernetes.io/service-account-token` with a token of the account
@@ -22,6 +25,10 @@ public final class TokenSecrets implements Component {
   static final String TYPE = "kubernetes.io/service-account-token";
   static final String ACCOUNT_NAME = "kubernetes.io/service-account.name";
   static final String TOKEN = "token";
+
+  /// Selects them.
+  public static final Query ALL = Query.ALL.withField("type", TYPE);
+
   private static final String ACCOUNT_UID = "kubernetes.io/service-account.uid";
 
   private final Client client;
@@ -35,7 +42,7 @@ public final class TokenSecrets implements Component {
     this.client = context.client();
     this.tokens = tokens;
     this.authority = context.authority().pem();
-    this.secrets = context.informers().of(Secret.TYPE, Query.ALL.withField("type", TYPE));
+    this.secrets = context.informers().of(Secret.TYPE, ALL);
     this.accounts = context.informers().of(ServiceAccount.TYPE);
     this.queue = new WorkQueue<>("token secrets", context.timers());
   }
@@ -81,6 +88,23 @@ public final class TokenSecrets implements Component {
     return tokenIn(secret).isEmpty()
         ? filled.putInData(TOKEN, tokens.issueInto(secret, account).getBytes(UTF_8))
         : filled;
+  }
+
+  /// The token in a Secret, once it has one.
+  public static Optional<Credential> describe(Secret secret) {
+    return Optional.of(tokenIn(secret))
+        .filter(token -> !token.isEmpty() && !secret.isDeleting())
+        .map(
+            token ->
+                new Credential(
+                    Tokens.idOf(token),
+                    Credential.Kind.TOKEN,
+                    AccountNames.user(accountOf(secret)),
+                    List.of(),
+                    "Secret " + secret.key(),
+                    secret.metadata().creationTimestampOr(Instant.EPOCH),
+                    Optional.empty(),
+                    false));
   }
 
   /// "" until the Secret has been filled.

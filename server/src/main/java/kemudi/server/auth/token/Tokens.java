@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -19,11 +20,13 @@ import kemudi.model.api.core.ServiceAccount;
 import kemudi.model.client.Client;
 import kemudi.model.control.Informer;
 import kemudi.model.control.Informers;
+import kemudi.model.join.JoinToken;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.object.Resource;
 import kemudi.model.object.ResourceType;
 import kemudi.server.auth.Remembered;
 import kemudi.server.auth.User;
+import kemudi.server.auth.ledger.Ledger;
 
 /// Issues tokens and judges those that are shown. A signature is verified once; whether the token's
 /// objects still exist is asked each time.
@@ -40,6 +43,8 @@ public final class Tokens {
   private static final int REMEMBERED_TOKENS = 1024;
 
   private final Keyring keys;
+  private final Ledger ledger;
+  private final OtherIssuer otherIssuer;
   private final Client client;
   private final InstantSource clock;
   private final Informer<ServiceAccount> accounts;
@@ -47,19 +52,36 @@ public final class Tokens {
   private final Remembered<String, Signed> signed = new Remembered<>(REMEMBERED_TOKENS, this::read);
 
   /// A good token's user, and those of the wanted audiences that it is for.
-  public record Bearer(User user, List<String> audiences) {}
+  ///
+  /// @param ties the uids of the objects with which it ends
+  public record Bearer(User user, List<String> audiences, Instant expiry, List<String> ties) {}
+
+  /// Judges the tokens that none of our keys has signed.
+  @FunctionalInterface
+  public interface OtherIssuer {
+    /// Throws [Refused] unless the token is good now, for the API.
+    Bearer verify(String token);
+  }
 
   /// Says why a token is no good, without quoting it.
   public static final class Refused extends RuntimeException {
-    Refused(String why) {
+    public Refused(String why) {
       super(why, null, false, false);
     }
   }
 
-  private record Signed(Claims claims, User user, VerifyingKey key) {}
+  private record Signed(Claims claims, User user, VerifyingKey key, List<String> ties, String id) {}
 
-  public Tokens(Keyring keys, Client client, Informers informers, InstantSource clock) {
+  public Tokens(
+      Keyring keys,
+      Ledger ledger,
+      OtherIssuer otherIssuer,
+      Client client,
+      Informers informers,
+      InstantSource clock) {
     this.keys = keys;
+    this.ledger = ledger;
+    this.otherIssuer = otherIssuer;
     this.client = client;
     this.clock = clock;
     this.accounts = informers.of(ServiceAccount.TYPE);
@@ -84,6 +106,9 @@ public final class Tokens {
 
   /// Throws [Refused] unless the token is good now, for one of these audiences.
   public Bearer verify(String token, List<String> audiences) {
+    if (keys.namedBy(token).isEmpty() && !Collections.disjoint(audiences, API_AUDIENCES)) {
+      return otherIssuer.verify(token);
+    }
     Signed known = signed.get(token);
     Claims claims = known.claims();
     List<String> shared = new ArrayList<>(audiences);
@@ -98,6 +123,9 @@ public final class Tokens {
     if (claims.isStored()) {
       // Its key may be retired: whoever has that still cannot put a token into the Secret.
       requireStored(token, claims.storedIn());
+      if (ledger.isRevoked(known.id())) {
+        throw new Refused("the token has been revoked");
+      }
     } else if (keys.isRetired(known.key())) {
       throw new Refused("the key that signed the token has been retired");
     } else {
@@ -105,14 +133,24 @@ public final class Tokens {
       requireBoundObject(claims);
     }
     requirePresent(ServiceAccount.TYPE, claims.namespace(), claims.account(), accounts::find);
-    return new Bearer(known.user(), shared);
+    return new Bearer(
+        known.user(),
+        shared,
+        claims.isStored() ? Instant.MAX : claims.expiry().plus(LEEWAY),
+        known.ties());
   }
 
   private Signed read(String token) {
     Supplier<Refused> invalid = () -> new Refused("invalid bearer token");
     VerifyingKey key = keys.namedBy(token).orElseThrow(invalid);
     Claims claims = new Claims(key.verify(token).orElseThrow(invalid));
-    return new Signed(claims, claims.user(), key);
+    return new Signed(claims, claims.user(), key, claims.ties(), idOf(token));
+  }
+
+  /// It leaves out the signature, which can be written in several ways.
+  static String idOf(String token) {
+    String signed = token.substring(0, Math.max(0, token.lastIndexOf('.')));
+    return "token-" + JoinToken.sha256(signed.getBytes(UTF_8)).substring(0, 16);
   }
 
   private void requireTimely(Claims claims) {

@@ -43,7 +43,7 @@ class KeyringTest {
     assertThatThrownBy(() -> key.retire(false))
         .hasMessageContaining("Pods may hold tokens from the old key until");
     assertThat(isGood(old)).isTrue();
-    server.timers().advance(Duration.ofHours(1));
+    server.timers().advance(Duration.ofDays(1));
     key.retire(false);
     assertThat(isGood(old)).isFalse();
     assertThat(List.of(stored, fresh)).allMatch(this::isGood);
@@ -70,7 +70,8 @@ class KeyringTest {
   }
 
   private String issue() {
-    TokenRequest request = TokenRequest.EMPTY.editSpec(spec -> spec.withExpirationSeconds(86_400L));
+    TokenRequest request =
+        TokenRequest.EMPTY.editSpec(spec -> spec.withExpirationSeconds(7 * 86_400L));
     return new TokenRequest(admin.create(ServiceAccount.TYPE, account.key(), "token", request))
         .status()
         .token();
