@@ -16,11 +16,13 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kemudi.model.host.SafeFiles;
 import kemudi.model.lifecycle.Problem;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -249,6 +251,7 @@ class SqliteStoreTest extends StoreContract {
 
   /// `KEMUDI_UPDATES=1000000` makes it the long test.
   @Test
+  @Timeout(value = 2, unit = TimeUnit.HOURS)
   void updatesOfOneObjectLeaveFilesAndHeapFlat() throws IOException {
     int updates = Integer.parseInt(System.getenv().getOrDefault("KEMUDI_UPDATES", "3000"));
     long history = updates < 100_000 ? 256 << 10 : MemoryStore.HISTORY_BYTES;

@@ -26,6 +26,7 @@ import kemudi.model.net.IpAddress;
 import kemudi.server.context.EtcdConfig;
 import kemudi.server.context.ServerConfig;
 import kemudi.server.etcd.Etcd;
+import kemudi.server.etcd.EtcdFailure;
 import kemudi.server.etcd.Members;
 import kemudi.server.etcd.TestEtcd;
 import kemudi.server.store.EtcdStore;
@@ -52,9 +53,17 @@ final class EtcdTrio implements AutoCloseable {
 
   static void await(String what, BooleanSupplier condition) throws InterruptedException {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
-    while (!condition.getAsBoolean()) {
+    while (!holds(condition)) {
       assertThat(System.nanoTime() - deadline).as(what).isNegative();
       Thread.sleep(20);
+    }
+  }
+
+  private static boolean holds(BooleanSupplier condition) {
+    try {
+      return condition.getAsBoolean();
+    } catch (EtcdFailure _) {
+      return false; // an election
     }
   }
 
@@ -99,7 +108,9 @@ final class EtcdTrio implements AutoCloseable {
           "a vote for " + name,
           () ->
               first().list().stream()
-                  .anyMatch(each -> each.name().equals(name) && first().promote(each)));
+                  .anyMatch(
+                      each ->
+                          each.name().equals(name) && (!each.learner() || first().promote(each))));
     }
     assertThat(members.get(member).awaitMajority(PATIENCE)).isTrue();
   }
@@ -156,7 +167,7 @@ final class EtcdTrio implements AutoCloseable {
                   new EtcdStore(
                       members.get(member).client(),
                       new Sealer(
-                          layout(member).data().resolve(Sealer.FILE),
+                          folder.resolve(Sealer.FILE),
                           timers,
                           () -> members.get(member).secretFor("test")),
                       Workload.HISTORY_BYTES));

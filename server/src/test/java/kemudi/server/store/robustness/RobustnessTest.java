@@ -16,15 +16,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import kemudi.server.store.robustness.Event.Watched;
 import kemudi.server.store.robustness.Event.Wrote;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /// Records what clients see of a store under faults, and checks that history. `KEMUDI_FAULTS=200`
 /// makes it the long test, and `KEMUDI_SEED` picks other moments.
+@Timeout(value = 2, unit = TimeUnit.HOURS) // for the long test
 class RobustnessTest {
   private static final long SEED = Long.parseLong(System.getenv().getOrDefault("KEMUDI_SEED", "1"));
 

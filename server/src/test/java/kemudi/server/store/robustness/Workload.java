@@ -123,6 +123,8 @@ final class Workload implements AutoCloseable {
       } catch (CompactedException _) {
         history.accept(new Expired(watcher, position));
         position = store.list("secrets/", "", 0).revision();
+      } catch (Problem _) {
+        Thread.sleep(PAUSE); // that server is cut off
       }
     }
   }
