@@ -183,6 +183,34 @@ class CredentialsTest {
         .contains("\"verb\":\"revoke\"", "\"verb\":\"rotate\"");
   }
 
+  @Test
+  void revocationsAndKeysHoldOnEveryServerAndThroughABackup(Testnet testnet) {
+    Host first = testnet.host(1);
+    Host second = testnet.host(2);
+    first.kemudi("up", "--store", "etcd").output();
+    second.kemudi("join", first.kemudi("token", "--server").output()).output();
+    second.write("/var/lib/copy", second.read(ADMIN));
+    Kubectl copy = new Kubectl(second.kubectl().prefix(), "/var/lib/copy", "default");
+    copy.run("get", "nodes");
+
+    first.kemudi("keys", "rotate", "tokens").output();
+    first.kemudi("keys", "retire", "tokens", "--force").output();
+    String bearer = "-HAuthorization: Bearer " + second.kubectl().run("create", "token", "default");
+    assertThat(get(first, "https://10.10.0.1:6443/api", bearer)).isEqualTo("200");
+    first.kemudi("credentials", "revoke", "--user", "kemudi-admin").output();
+    assertThat(copy.attempt("get", "nodes").error()).contains("has been revoked");
+    eventually(() -> second.kubectl().run("get", "nodes"));
+
+    second.kemudi("backup", "/var/lib/b").output();
+    second.kemudi("stop").output();
+    first.kemudi("stop").output();
+    second.kemudi("restore", "--replace", "/var/lib/b").output();
+    second.kemudi("up").output();
+    assertThat(copy.attempt("get", "nodes").error()).contains("has been revoked");
+    assertThat(get(second, "https://10.10.0.2:6443/api", bearer)).isEqualTo("200");
+    assertThat(second.kubectl().run("create", "token", "default")).isNotEmpty();
+  }
+
   private static String get(Host from, String url, String credential) {
     return from.run(
             "curl",

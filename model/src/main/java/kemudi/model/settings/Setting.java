@@ -391,15 +391,14 @@ public record Setting<T>(
   }
 
   private static Duration interval(String text) {
-    String time = text.strip().toUpperCase(Locale.ROOT);
-    if (time.equals("0")) {
-      return Duration.ZERO;
-    }
-    if (!time.matches("[0-9]{1,4}D|(?=.)([0-9]{1,4}H)?([0-9]{1,5}M)?([0-9]{1,6}S)?")) {
-      throw new IllegalArgumentException(
-          "\"" + text + "\" is not a length of time, such as 30m, 6h or 1d");
-    }
-    return Duration.parse((time.endsWith("D") ? "P" : "PT") + time);
+    String time = text.strip().toLowerCase(Locale.ROOT);
+    return time.matches("0[dhms]?")
+        ? Duration.ZERO
+        : Lifetimes.tryParse(time)
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "\"" + text + "\" is not a length of time, such as 30m, 6h or 1d"));
   }
 
   private static int seconds(String text) {
