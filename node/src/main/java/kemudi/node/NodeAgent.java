@@ -23,6 +23,7 @@ import kemudi.model.net.Ports;
 import kemudi.model.perimeter.Perimeter;
 import kemudi.model.pki.Identity;
 import kemudi.model.probe.ClockProbe;
+import kemudi.model.probe.ImageProbe;
 import kemudi.model.settings.Exposure;
 import kemudi.model.value.Quantity;
 import kemudi.node.agent.AgentApi;
@@ -47,10 +48,12 @@ import kemudi.node.pods.probes.LiveChecks;
 import kemudi.node.pods.statics.StaticPods;
 import kemudi.node.pods.volumes.PodFolders;
 import kemudi.node.pods.volumes.VolumeFolders;
+import kemudi.node.probe.ImageInquiry;
 import kemudi.node.probe.NetworkProbes;
 import kemudi.node.probe.Prober;
 import kemudi.node.registry.Registry;
 import kemudi.node.registry.depot.Depot;
+import kemudi.node.registry.streams.PullTrial;
 import kemudi.node.runtime.Cgroups;
 import kemudi.node.runtime.Containerd;
 import kemudi.node.runtime.Cri;
@@ -216,6 +219,12 @@ public final class NodeAgent implements Component {
 
     Prober prober =
         new Prober(pods::report)
+            .aboutPod(
+                ImageProbe.IMAGE,
+                new ImageInquiry(
+                    context.client(),
+                    new PullTrial(context.client(), context.vertx(), registry),
+                    runtime))
             .aboutNode(ClockProbe.CLOCK, _ -> ClockProbe.answer(context.timers().instant()));
 
     new NetworkProbes(context).addTo(prober);

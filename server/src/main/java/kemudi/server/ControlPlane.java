@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -103,6 +104,7 @@ public final class ControlPlane implements Component {
   private final @Nullable Etcd etcd;
   private final @Nullable Fellowship fellowship;
 
+  private final List<Function<ServerContext, Component>> otherControllers = new ArrayList<>();
   private volatile @Nullable Leading soleLeader;
   private final AuditLog audit;
   private boolean etcdStarted;
@@ -152,6 +154,12 @@ public final class ControlPlane implements Component {
   /// Before the start: gives image streams the registry that they show.
   public void useRepositories(Repositories repositories) {
     openShift = new OpenShiftParts(repositories, access.authorizer());
+  }
+
+  /// Before the start: adds a controller from outside this module to those that only the leader
+  /// runs. It is made anew for each term, and must write through the client that it is given.
+  public void addController(Function<ServerContext, Component> controller) {
+    otherControllers.add(controller);
   }
 
   /// The other servers, and this one's place among them. A server on SQLite has none.
@@ -261,6 +269,7 @@ public final class ControlPlane implements Component {
       running.start(
           new BuildController(manager.withClient(acting.client(builder, "build-controller"))));
       running.start(new Scheduler(contextFor("kube-scheduler")));
+      otherControllers.forEach(controller -> running.start(controller.apply(manager)));
 
       if (fellowship != null) {
         running.start(fellowship.memberKeeper(manager));

@@ -10,6 +10,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import kemudi.app.backup.Snapshots;
 import kemudi.app.backup.StoreOrigin;
+import kemudi.app.doctor.notices.PodNotices;
+import kemudi.app.doctor.notices.TrafficNotices;
 import kemudi.app.login.Applicant;
 import kemudi.app.login.Kubeconfig;
 import kemudi.app.machine.Machine;
@@ -88,6 +90,8 @@ public final class ServerParts implements Parts {
             timers,
             loops.vertx());
 
+    server.addController(PodNotices::new);
+    server.addController(TrafficNotices::new);
     this.admin = server.client(User.of(Applicant.ADMIN.user(), User.MASTERS), "kemudi");
     this.snapshots = new Snapshots(machine, server::dump, admin, timers);
     this.login = new AdminLogin(machine.layout(), machine.name(), server);

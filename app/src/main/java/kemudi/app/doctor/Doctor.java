@@ -12,6 +12,7 @@ import kemudi.app.doctor.report.Verdict;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.app.doctor.sight.Unseen;
 import kemudi.app.doctor.traffic.TrafficWalks;
+import kemudi.app.doctor.workloads.WorkloadWalks;
 import kemudi.model.api.core.Node;
 import kemudi.model.api.networking.Ingress;
 import kemudi.model.api.openshift.route.Route;
@@ -38,7 +39,9 @@ public record Doctor(Client client, InstantSource clock) {
                       .each(
                           sight.list(Node.TYPE, ""), (Node node) -> NodeWalk.of(sight, node.name()))
                       .stream(),
-                  TrafficWalks.ofCluster(sight).stream())
+                  Stream.concat(
+                      WorkloadWalks.ofCluster(sight).stream(),
+                      TrafficWalks.ofCluster(sight).stream()))
               .toList();
       case Target.Called(var called, var caller) -> trails(sight, called, Optional.of(caller));
       case Target.Address(var url, var namespace) ->
@@ -48,6 +51,12 @@ public record Doctor(Client client, InstantSource clock) {
             case SERVICE -> TrafficWalks.ofService(sight, key, from);
             case INGRESS -> TrafficWalks.ofSite(sight, Ingress.TYPE, key, from);
             case ROUTE -> TrafficWalks.ofSite(sight, Route.TYPE, key, from);
+            case POD -> WorkloadWalks.ofPod(sight, key);
+            case DEPLOYMENT -> WorkloadWalks.ofDeployment(sight, key);
+            case STATEFULSET -> WorkloadWalks.ofStatefulSet(sight, key);
+            case DAEMONSET -> WorkloadWalks.ofDaemonSet(sight, key);
+            case JOB -> WorkloadWalks.ofJob(sight, key);
+            case BUILD -> WorkloadWalks.ofBuild(sight, key);
             case NODE ->
                 Stream.concat(
                         Stream.of(NodeWalk.of(sight, key.name())),

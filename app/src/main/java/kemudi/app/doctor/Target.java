@@ -21,6 +21,12 @@ public sealed interface Target {
     SERVICE("service services svc"),
     INGRESS("ingress ingresses ing"),
     ROUTE("route routes"),
+    POD("pod pods po"),
+    DEPLOYMENT("deployment deployments deploy"),
+    STATEFULSET("statefulset statefulsets sts"),
+    DAEMONSET("daemonset daemonsets ds"),
+    JOB("job jobs"),
+    BUILD("build builds"),
     NODE("node nodes no");
 
     private final String spellings;

@@ -180,6 +180,30 @@ public final class Registry implements Component {
     }
   }
 
+  /// A repository that we hold, and how the runtime gets at it.
+  public record Held(RepositoryName repository, int port, String secret) {
+    @Override
+    public String toString() {
+      return repository.text();
+    }
+  }
+
+  /// Where among our own a pod of this namespace would find an image or its stand-in. Empty if it
+  /// may not use that.
+  public Optional<Held> held(String namespace, ImageName name) throws IOException {
+    if (yielded && RegistryHosts.LOOPBACK.contains(name.host())) {
+      return Optional.empty();
+    }
+    RepositoryName repository =
+        isOurs(name.host())
+            ? name.path()
+            : new RepositoryName(RepositoryName.prefixFor(name.host()) + "/" + name.path());
+    Verdict verdict = depot.verdict(namespace, repository);
+    return verdict.exists() && verdict.refusal().isEmpty()
+        ? Optional.of(new Held(repository, privatePort.port(), secret))
+        : Optional.empty();
+  }
+
   private boolean isOff() {
     return Settings.current(settings).get(Setting.REGISTRY) == Provider.OTHER;
   }

@@ -45,13 +45,17 @@ record ImageCheck(Patient patient) implements Check {
   }
 
   /// Docker's own images move under their tags all the time, and nobody here pushed them.
+  static boolean couldBeStale(Part part) {
+    String image = part.spec().image();
+    return part.hasRun()
+        && part.spec().imagePullPolicy().equals("IfNotPresent")
+        && !image.contains("@")
+        && !image.matches("(docker\\.io/)?(library/)?[^/]*");
+  }
+
   private Optional<Finding> stale(Part part) {
     String image = part.spec().image();
-    if (!part.hasRun()
-        || !part.spec().imagePullPolicy().equals("IfNotPresent")
-        || PodFacts.isFinished(patient.pod())
-        || image.contains("@")
-        || image.matches("(docker\\.io/)?(library/)?[^/]*")) {
+    if (!couldBeStale(part) || PodFacts.isFinished(patient.pod())) {
       return Optional.empty();
     }
     return patient

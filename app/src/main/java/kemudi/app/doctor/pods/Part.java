@@ -53,6 +53,11 @@ record Part(Container spec, ContainerStatus status, boolean init) {
     return status.state().waitingOrEmpty();
   }
 
+  /// Whether it waits for something other than its turn.
+  boolean isRefused() {
+    return !Set.of("", "ContainerCreating", "PodInitializing").contains(waiting().reason());
+  }
+
   boolean hasRun() {
     return !status.containerID().isEmpty();
   }

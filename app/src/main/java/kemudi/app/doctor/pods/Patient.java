@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import kemudi.app.doctor.report.Finding;
 import kemudi.app.doctor.report.Shell;
@@ -66,12 +65,7 @@ record Patient(Sight sight, Pod pod) {
   /// Whether its node has yet to start any container.
   boolean awaitsFirstStart() {
     return !node().isEmpty()
-        && parts().stream()
-            .allMatch(
-                part ->
-                    !part.hasRun()
-                        && Set.of("", "ContainerCreating", "PodInitializing")
-                            .contains(part.waiting().reason()));
+        && parts().stream().allMatch(part -> !part.hasRun() && !part.isRefused());
   }
 
   Optional<ContainerStateTerminated> failure(Part part) {

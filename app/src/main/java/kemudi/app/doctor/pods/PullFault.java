@@ -95,7 +95,7 @@ record PullFault(Patient patient, Part part) {
     return found(
         PodCode.PULL_FAILED,
         "Node %s cannot pull %s: %s".formatted(patient.node(), image(), Words.sentence(error)),
-        "Mend that; the node keeps trying.");
+        "Mend that, or change the image in " + patient.workload() + ". The node keeps trying.");
   }
 
   private String image() {

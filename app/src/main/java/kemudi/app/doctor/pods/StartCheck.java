@@ -51,7 +51,7 @@ record StartCheck(Patient patient) implements Check {
   }
 
   private Verdict pending(Part part) {
-    if (!Set.of("", "ContainerCreating", "PodInitializing").contains(part.waiting().reason())) {
+    if (part.isRefused()) {
       return new Verdict.Skipped("container " + part.name() + " waits: " + part.waiting().reason());
     }
     Optional<Duration> stuck =

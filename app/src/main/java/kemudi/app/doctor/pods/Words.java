@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /// The small pieces of a finding's sentences.
-final class Words {
+public final class Words {
   private static final int MOST_ITEMS = 8;
   private static final int LONGEST_QUOTE = 500;
 
@@ -18,13 +18,13 @@ final class Words {
 
   private Words() {}
 
-  static String some(List<String> items) {
+  public static String some(List<String> items) {
     return items.stream().limit(MOST_ITEMS).collect(joining(", "))
         + (items.size() > MOST_ITEMS ? " and " + (items.size() - MOST_ITEMS) + " more" : "");
   }
 
   /// Someone else's message, on one line and with one full stop.
-  static String sentence(String text) {
+  public static String sentence(String text) {
     String line = text.strip().replaceAll("\\s+", " ");
     return line.length() > LONGEST_QUOTE
         ? line.substring(0, LONGEST_QUOTE) + "…"

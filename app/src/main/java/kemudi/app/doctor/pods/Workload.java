@@ -17,13 +17,17 @@ import kemudi.model.object.ResourceType;
 /// The object that a pod's owner would edit, and the commands that edit its pods.
 ///
 /// @param object the pod itself, if nothing with a template made it
-/// @param pod the pod that led here
-public record Workload(Suspect object, Suspect pod) {
+/// @param pod the pod that led here, if one did
+public record Workload(Suspect object, Optional<Suspect> pod) {
   /// Those that replace their pods by themselves when the template changes.
   private static final Set<String> ROLLING = Set.of("deployment", "daemonset", "deploymentconfig");
 
   private static final Set<String> PASSIVE =
       Set.of("statefulset", "replicaset", "replicationcontroller");
+
+  public static Workload of(Suspect object) {
+    return new Workload(object, Optional.empty());
+  }
 
   public static Workload of(Sight sight, Pod pod) {
     Optional<Suspect> owner =
@@ -31,7 +35,7 @@ public record Workload(Suspect object, Suspect pod) {
             .or(() -> above(sight, pod, ReplicationController.TYPE))
             .or(() -> above(sight, pod, Job.TYPE))
             .or(() -> owner(pod));
-    return new Workload(owner.orElse(Suspect.of(pod)), Suspect.of(pod));
+    return new Workload(owner.orElse(Suspect.of(pod)), Optional.of(Suspect.of(pod)));
   }
 
   private static <T extends Resource<T>> Optional<Suspect> above(
@@ -95,7 +99,7 @@ public record Workload(Suspect object, Suspect pod) {
   }
 
   /// A command that mends something else, and then spares the pod its back-off where that is safe.
-  String thenRetry(String command) {
+  public String thenRetry(String command) {
     return Set.of("deployment", "daemonset").contains(object.kind())
         ? command + " && " + object.kubectl("rollout restart")
         : command;
@@ -103,11 +107,14 @@ public record Workload(Suspect object, Suspect pod) {
 
   /// Names the workload where kubectl can, so that all its pods have the one fix.
   String logs(Part part) {
-    return (object.kind().equals("deployment") ? object : pod).kubectl("logs", "-c", part.name());
+    return (object.kind().equals("deployment") ? object : pod.orElse(object))
+        .kubectl("logs", "-c", part.name());
   }
 
   private String replacingPod(String command) {
-    return PASSIVE.contains(object.kind()) ? command + " && " + pod.kubectl("delete") : command;
+    return pod.filter(_ -> PASSIVE.contains(object.kind()))
+        .map(old -> command + " && " + old.kubectl("delete"))
+        .orElse(command);
   }
 
   private static JsonObject withoutGeneratedSelector(JsonObject template) {

@@ -15,7 +15,7 @@ import kemudi.model.json.JsonReader;
 import kemudi.node.runtime.Cri;
 
 /// Picks from pull secrets the logins that fit an image.
-final class Logins {
+public final class Logins {
   private static final Set<String> DOCKER_HUB =
       Set.of("docker.io", "index.docker.io", "registry-1.docker.io");
 
@@ -23,7 +23,7 @@ final class Logins {
 
   /// The logins of one Secret, the most specific first. Throws if its content is not a Docker
   /// configuration.
-  static List<Cri.Login> of(Map<String, byte[]> secret, String image) {
+  public static List<Cri.Login> of(Map<String, byte[]> secret, String image) {
     byte[] current = secret.get(".dockerconfigjson");
     byte[] old = secret.get(".dockercfg");
     JsonObject registries =

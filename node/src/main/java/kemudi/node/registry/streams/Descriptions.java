@@ -60,7 +60,7 @@ final class Descriptions {
                 .toList());
   }
 
-  private static Descriptor platform(Manifest index) {
+  static Descriptor platform(Manifest index) {
     return index.children().stream()
         .filter(
             child ->

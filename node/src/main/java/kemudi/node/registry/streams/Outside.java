@@ -8,6 +8,7 @@ import java.net.URI;
 import java.security.cert.CertificateException;
 import java.util.Base64;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.core.Secret;
@@ -31,8 +32,12 @@ record Outside(Client client, Vertx vertx) {
     R read(Source source) throws IOException;
   }
 
-  /// Tries the mirrors, then the registry itself, whose failure is the one that is told.
   <R> R read(String namespace, ImageName image, boolean insecure, Reader<R> reader) {
+    return read(image, host -> login(namespace, host), insecure, reader);
+  }
+
+  /// Tries the mirrors, then the registry itself, whose failure is the one that is told.
+  <R> R read(ImageName image, UnaryOperator<String> logins, boolean insecure, Reader<R> reader) {
     Settings settings = Settings.of(client.find(ConfigMap.TYPE, Settings.KEY));
     try (OutsideCalls calls = new OutsideCalls(vertx, settings, insecure)) {
       for (RegistryMirror mirror : settings.get(Setting.PULL_MIRRORS)) {
@@ -40,14 +45,14 @@ record Outside(Client client, Vertx vertx) {
           try {
             return reader.read(
                 new OutsideSource(
-                    calls, image, mirror.url(), login(namespace, mirror.url().getRawAuthority())));
+                    calls, image, mirror.url(), logins.apply(mirror.url().getRawAuthority())));
           } catch (IOException | ApiException | RegistryError _) {
             // The next place may have it.
           }
         }
       }
-      String host = image.host().equals("docker.io") ? "registry-1.docker.io" : image.host();
-      String login = login(namespace, image.host());
+      String host = hostOf(image);
+      String login = logins.apply(image.host());
       if (!settings.get(Setting.PULL_PLAIN_HTTP).contains(image.host())) {
         try {
           return reader.read(new OutsideSource(calls, image, origin("https", host), login));
@@ -75,6 +80,22 @@ record Outside(Client client, Vertx vertx) {
       throw ApiException.unavailable(
           "cannot read " + image + " from " + image.host() + ": " + why, e);
     }
+  }
+
+  /// Who signed the certificate of an image's registry, or "" if it shows none.
+  String issuer(ImageName image) {
+    IssuerNote note = new IssuerNote();
+    Settings settings = Settings.of(client.find(ConfigMap.TYPE, Settings.KEY));
+    try (OutsideCalls calls = new OutsideCalls(vertx, settings, note)) {
+      calls.get(origin("https", hostOf(image)).resolve("/v2/"), "");
+    } catch (IOException _) {
+      // The note refuses every certificate.
+    }
+    return note.issuer();
+  }
+
+  private static String hostOf(ImageName image) {
+    return image.host().equals("docker.io") ? "registry-1.docker.io" : image.host();
   }
 
   private static URI origin(String scheme, String host) {

@@ -5,6 +5,7 @@ import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.core.net.ProxyOptions;
 import io.vertx.core.net.SocketAddress;
+import io.vertx.core.net.TrustOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import javax.net.ssl.TrustManager;
 import kemudi.model.client.ApiException;
 import kemudi.model.http.HttpCaller;
 import kemudi.model.http.Tls;
@@ -52,6 +54,16 @@ final class OutsideCalls implements AutoCloseable {
       options.setTrustOptions(Tls.trust(authorities + "\n" + systemAuthorities()));
     }
     this.caller = new HttpCaller(vertx, options);
+  }
+
+  OutsideCalls(Vertx vertx, Settings settings, TrustManager trust) {
+    this.settings = settings;
+    this.caller =
+        new HttpCaller(
+            vertx,
+            new HttpClientOptions()
+                .setConnectTimeout(CONNECT_MILLIS)
+                .setTrustOptions(TrustOptions.wrap(trust)));
   }
 
   private static String systemAuthorities() {
