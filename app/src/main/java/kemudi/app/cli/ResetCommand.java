@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import kemudi.app.daemon.DaemonProcess;
 import kemudi.app.daemon.Question;
@@ -15,6 +16,7 @@ import kemudi.app.machine.Preflight;
 import kemudi.model.host.Layout;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.storage.FolderOrder;
+import kemudi.node.registry.depot.LocalDepot;
 import kemudi.server.etcd.Etcd;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -71,10 +73,26 @@ final class ResetCommand implements Action {
   /// A server that just vanished would go on counting towards the majority that the others need.
   private void leaveOtherServers(Layout layout) throws IOException {
     if (Etcd.hasServed(layout)) {
+      AtomicBoolean begun = new AtomicBoolean();
       try {
-        new DaemonProcess(layout).ask(Question.LEAVE, "", terminal::progress);
+        new DaemonProcess(layout)
+            .ask(
+                Question.LEAVE,
+                "",
+                step -> {
+                  begun.set(true);
+                  terminal.progress(step);
+                });
       } catch (Problem e) {
-        if (!e.code().equals(Etcd.REMOVED)) {
+        if (e.code().equals(LocalDepot.NOT_HANDED_OVER)) {
+          throw e;
+        } else if (begun.get() && e.code().startsWith("daemon-")) {
+          throw new Problem(
+              LocalDepot.NOT_HANDED_OVER,
+              "The other servers have not confirmed yet that they hold every image, so nothing was deleted",
+              "This server leaves once they have: run `kemudi reset` again. To give such images up, run `kemudi stop` first.",
+              e);
+        } else if (!e.code().equals(Etcd.REMOVED)) {
           terminal.note(
               e.what()
                   + ". If the cluster has other servers, they still count this one: run `kubectl delete node` for it on one of them.");

@@ -287,6 +287,10 @@ public final class ServerParts implements Parts {
       case KEYS ->
           new KeysDesk(server.keys(), server.audit()).answer(JsonReader.readObject(argument));
       case LEAVE -> {
+        if (servers.size() > 1) {
+          listener.accept("Seeing that the other servers hold every image");
+          images.handOver();
+        }
         server.fellowship().ifPresent(Fellowship::leave);
         yield JsonObject.EMPTY;
       }

@@ -2,6 +2,7 @@ package kemudi.app.daemon;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
@@ -17,10 +18,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import kemudi.model.api.authentication.UserInfo;
+import kemudi.model.client.Call;
+import kemudi.model.client.Client;
+import kemudi.model.client.Verb;
+import kemudi.model.client.Watch;
 import kemudi.model.host.Layout;
 import kemudi.model.http.HttpListener;
+import kemudi.model.json.JsonObject;
 import kemudi.model.lifecycle.Lifecycle;
 import kemudi.model.net.IpAddress;
 import kemudi.model.pki.CertificateAuthority;
@@ -52,7 +59,29 @@ class SharedImagesTest {
   private final TestServer api = parts.own(TestServer.api());
   private final Map<String, URI> urls = new ConcurrentHashMap<>();
 
+  private final Thread tester = Thread.currentThread();
+
+  /// Runs before each call to the API that a depot makes on the test's thread.
+  private volatile Consumer<Call> meanwhile = _ -> {};
+
+  private final Client client =
+      new Client() {
+        @Override
+        public JsonObject send(Call call) {
+          if (Thread.currentThread().equals(tester)) {
+            meanwhile.accept(call);
+          }
+          return api.client().send(call);
+        }
+
+        @Override
+        public Watch watch(Call call) {
+          return api.client().watch(call);
+        }
+      };
+
   private final class Server implements AutoCloseable {
+    final LocalDepot depot;
     final Lifecycle running = parts.own(new Lifecycle());
     final DiskStore disk;
     final ImageStore images;
@@ -71,8 +100,7 @@ class SharedImagesTest {
                       .toList(),
               () -> authority.client(Subject.of(name)),
               api.timers());
-      LocalDepot depot =
-          running.start(new LocalDepot(layout, api.client(), api.timers(), Optional.of(peers)));
+      depot = running.start(new LocalDepot(layout, client, api.timers(), Optional.of(peers)));
       UserInfo server = UserInfo.EMPTY.withGroups(List.of("system:masters"));
       Identity identity = authority.server(Subject.of(name), List.of("127.0.0.1"));
       HttpListener port =
@@ -201,5 +229,57 @@ class SharedImagesTest {
         .atMost(Duration.ofSeconds(60))
         .ignoreExceptions()
         .untilAsserted(() -> assertThat(pull(b.images, LATEST)).isEqualTo("one"));
+  }
+
+  @Test
+  void collectingKeepsAnImageWhoseTagAnUnfinishedPushHasMoved() throws IOException {
+    Server a = new Server("a");
+    push(a.images, "one", "latest");
+    Manifest next = push(a.images, "two", "next");
+
+    meanwhile =
+        _ ->
+            assertThatNoException()
+                .isThrownBy(
+                    () -> a.disk.putManifest(Repository.shared(APP), next, List.of(LATEST)));
+    a.images.collectGarbage(_ -> false);
+    meanwhile = _ -> {};
+
+    assertThat(pull(a.images, LATEST)).isEqualTo("one");
+  }
+
+  @Test
+  void aPushIsNotAcknowledgedIfItsImageIsDeletedAfterItWasCopied() throws IOException {
+    Server a = new Server("a");
+    Server b = new Server("b");
+    Manifest image = push(a.images, "one", "old");
+
+    meanwhile =
+        call -> {
+          if (call.verb() == Verb.UPDATE) {
+            meanwhile = _ -> {};
+            assertThatNoException().isThrownBy(() -> b.images.deleteManifest(APP, image.digest()));
+          }
+        };
+    assertThatThrownBy(() -> push(a.images, "one", "latest")).hasMessageContaining("push it again");
+
+    push(a.images, "one", "latest");
+    a.close();
+    assertThat(pull(b.images, LATEST)).isEqualTo("one");
+  }
+
+  @Test
+  void aServerMayLeaveOnlyOnceAnotherHoldsItsImages() throws IOException {
+    Server a = new Server("a");
+    push(a.images, "one", "latest");
+    URI first = urls.remove("a"); // so that the newcomer cannot copy by itself
+    new Server("b").close();
+    assertThatThrownBy(a.depot::handOver).hasMessageContaining("the only copy of an image");
+
+    Server b = new Server("b");
+    urls.put("a", first);
+    a.depot.handOver();
+    a.close();
+    assertThat(pull(b.images, LATEST)).isEqualTo("one");
   }
 }

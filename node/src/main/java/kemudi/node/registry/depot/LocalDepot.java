@@ -18,6 +18,7 @@ import kemudi.model.control.WorkQueue;
 import kemudi.model.host.Layout;
 import kemudi.model.http.Exchange;
 import kemudi.model.lifecycle.Component;
+import kemudi.model.lifecycle.Problem;
 import kemudi.model.lifecycle.Stopped;
 import kemudi.model.lifecycle.Timers;
 import kemudi.model.settings.Setting;
@@ -41,6 +42,9 @@ import org.slf4j.LoggerFactory;
 
 /// The images on a server's disk. It runs on every server, also on one that is no node.
 public final class LocalDepot implements Depot, Component {
+  /// The code of the problem of a server that may hold the only copy of an image.
+  public static final String NOT_HANDED_OVER = "images-not-copied";
+
   private static final Logger LOG = LoggerFactory.getLogger(LocalDepot.class);
   private static final Duration COLLECT_EVERY = Duration.ofHours(1);
   private static final Duration AFTER_PUSH = Duration.ofSeconds(10);
@@ -126,6 +130,21 @@ public final class LocalDepot implements Depot, Component {
       throw new Stopped(e);
     }
     return store;
+  }
+
+  /// Before this server leaves the others: returns once they hold all of its images.
+  public void handOver() {
+    try {
+      if (shared.isPresent()) {
+        shared.get().handOver();
+      }
+    } catch (IOException | RegistryError e) {
+      throw new Problem(
+          NOT_HANDED_OVER,
+          "This server may hold the only copy of an image: " + e.getMessage(),
+          "Mend that and try again. To give such images up, run `kemudi stop` first.",
+          e);
+    }
   }
 
   public Access access() {

@@ -100,9 +100,7 @@ public final class Peers implements AutoCloseable {
     }
     if (!reasons.isEmpty()) {
       throw Code.UNAVAILABLE.because(
-          "no second server could store the image ("
-              + String.join("; ", reasons)
-              + "): push it again");
+          "no second server could store the image (" + String.join("; ", reasons) + ")");
     }
   }
 

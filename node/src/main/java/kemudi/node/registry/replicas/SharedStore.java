@@ -111,6 +111,17 @@ public final class SharedStore implements ImageStore, Component {
     return true;
   }
 
+  /// Returns once every listed image on this disk is on another server's too, which those that were
+  /// pushed before the others joined may not be yet.
+  public void handOver() throws IOException {
+    for (Repository repository : disk.repositories()) {
+      Inventory listed = replica.inventory(repository.name());
+      Set<Digest> elsewhere = new HashSet<>(listed.manifests());
+      disk.manifests(repository.name()).forEach(elsewhere::remove);
+      peers.requireSecondCopy(listed.minus(elsewhere));
+    }
+  }
+
   @Override
   public List<Repository> repositories() throws IOException {
     Map<String, Repository> found = new TreeMap<>();
@@ -199,6 +210,15 @@ public final class SharedStore implements ImageStore, Component {
             throw Code.DENIED.because(
                 409, repository.name() + " got another owner during this request: push again");
           }
+          // Other servers drop what is unlisted, and may have done so since they confirmed their
+          // copy.
+          if (manifests.stream()
+              .anyMatch(
+                  each ->
+                      before.manifests().contains(each) && !listed.manifests().contains(each))) {
+            throw Code.UNAVAILABLE.because(
+                "the image was deleted during this request: push it again");
+          }
           return listed.plus(pushed);
         });
     behind.add(repository.name()); // also if the ledger already said all of this
@@ -248,7 +268,12 @@ public final class SharedStore implements ImageStore, Component {
     for (Repository repository : repositories()) {
       seen.add(replica.catchUp(repository.name()));
     }
-    Collected collected = disk.collectGarbage(keepUntagged.or(replica::expects));
+    // A push or a copy that is under way moves the disk's tags, so only the ledger's can be
+    // trusted.
+    Set<Digest> tagged = new HashSet<>();
+    seen.forEach(listed -> listed.tags().forEach(each -> tagged.add(each.digest())));
+    Collected collected =
+        disk.collectGarbage(keepUntagged.or(tagged::contains).or(replica::expects));
     for (Inventory before : seen) {
       Set<Digest> gone = new HashSet<>(before.manifests());
       disk.manifests(before.name()).forEach(gone::remove);
