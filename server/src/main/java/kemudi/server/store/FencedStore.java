@@ -14,18 +14,25 @@ public record FencedStore(Store store, String key, long term) implements Store {
   public Optional<Change> commit(Commit commit) {
     Optional<Change> change = store.commit(commit.guardedBy(key, term));
     if (change.isEmpty()) {
-      Entry fence = store.get(key);
-      if (fence == null || fence.revision() != term) {
-        throw new Problem(
-            "deposed", "This server no longer leads", "Its successor takes over the work.");
-      }
+      requireTerm();
     }
     return change;
   }
 
+  /// Every request begins here, also one that is carried out by another client, as starting a build
+  /// is.
   @Override
   public void barrier() {
     store.barrier();
+    requireTerm();
+  }
+
+  private void requireTerm() {
+    Entry fence = store.get(key);
+    if (fence == null || fence.revision() != term) {
+      throw new Problem(
+          "deposed", "This server no longer leads", "Its successor takes over the work.");
+    }
   }
 
   @Override

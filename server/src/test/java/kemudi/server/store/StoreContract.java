@@ -140,6 +140,7 @@ abstract class StoreContract {
     put(store, "leases/leader", "another");
 
     assertThatThrownBy(() -> put(fenced, "things/a", "3")).hasMessageContaining("no longer leads");
+    assertThatThrownBy(fenced::barrier).hasMessageContaining("no longer leads");
     assertThat(contents(store.list("things/", "", 0))).containsExactly("things/a=1");
   }
 
