@@ -5,6 +5,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import kemudi.model.http.HttpListener;
+import kemudi.model.join.Greeting;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.net.ClusterNetwork;
 import kemudi.model.net.IpAddress;
@@ -75,7 +76,7 @@ final class ApiPort implements Component {
   }
 
   private Identity certify(List<String> hosts) {
-    return context.authority().server(Subject.of("kube-apiserver"), hosts);
+    return context.authority().server(Subject.of(Greeting.SERVER), hosts);
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
@@ -377,7 +378,12 @@ public final class ControlPlane implements Component {
   }
 
   private JoinDoor joinDoor(Supplier<List<String>> names, ApiHandler handler) {
-    Enrolment nodes = new Enrolment(context, user -> client(user, "kubelet"), names);
+    Enrolment nodes =
+        new Enrolment(
+            context,
+            user -> client(user, "kubelet"),
+            names,
+            () -> fellowship().map(Fellowship::addresses).orElse(Map.of()));
     return new JoinDoor(
         nodes,
         new ServerEnrolment(context, nodes, Optional.ofNullable(etcd).map(Etcd::members)),

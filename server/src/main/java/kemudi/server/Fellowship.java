@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kemudi.model.api.coordination.Lease;
 import kemudi.model.api.core.Node;
@@ -96,6 +97,13 @@ public final class Fellowship {
         .sorted(Comparator.comparing(member -> !live.contains(member.name())))
         .map(Members.Member::address)
         .toList();
+  }
+
+  /// Of every server that has a vote, by name.
+  Map<String, IpAddress> addresses() {
+    return voters()
+        .collect(
+            Collectors.toMap(Members.Member::name, Members.Member::address, (first, _) -> first));
   }
 
   private Stream<Members.Member> voters() {

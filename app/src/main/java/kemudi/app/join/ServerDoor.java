@@ -64,7 +64,8 @@ public final class ServerDoor implements AutoCloseable {
     this.port = port;
     this.greeting = greeting;
     this.skew = Duration.between(greeting.time(), clock.instant());
-    this.http = new HttpCaller(vertx, HttpCaller.trusting(greeting.authority()));
+    this.http =
+        new HttpCaller(vertx, HttpCaller.trusting(greeting.authority())).onlyTo(Greeting.SERVER);
   }
 
   /// Calls all hosts at once, and takes the first in their order that is a server of the authority

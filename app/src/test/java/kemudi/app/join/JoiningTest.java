@@ -15,6 +15,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import kemudi.app.machine.Machine;
 import kemudi.app.machine.NodeChoices;
 import kemudi.app.machine.Role;
@@ -28,14 +29,19 @@ import kemudi.model.client.RemoteClient;
 import kemudi.model.client.Watch;
 import kemudi.model.client.WatchEvent;
 import kemudi.model.host.Layout;
+import kemudi.model.http.HttpListener;
+import kemudi.model.join.Greeting;
 import kemudi.model.join.JoinToken;
 import kemudi.model.join.Prospect;
 import kemudi.model.join.Renewal;
+import kemudi.model.json.JsonWriter;
 import kemudi.model.lifecycle.ManualTimers;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.net.ClusterNetwork;
 import kemudi.model.net.IpAddress;
 import kemudi.model.object.ObjectKey;
+import kemudi.model.pki.CertificateAuthority;
+import kemudi.model.pki.Identity;
 import kemudi.model.pki.Pem;
 import kemudi.model.pki.Subject;
 import kemudi.model.settings.Settings;
@@ -336,5 +342,36 @@ class JoiningTest {
                       real.grant().address(),
                       Pem.newKeyPair().getPrivate())));
     }
+  }
+
+  @Test
+  void aTokenIsNotShownToANodeThatAnswersAtAServersAddress() {
+    CertificateAuthority authority = server.context().authority();
+    Identity node =
+        authority.server(Subject.of("system:node:a", "system:nodes"), List.of("127.0.0.1"));
+    byte[] greeting =
+        JsonWriter.bytes(new Greeting(authority.pem(), server.timers().instant()).json());
+    List<String> asked = new CopyOnWriteArrayList<>();
+    try (HttpListener impostor =
+        new HttpListener(
+            "node",
+            vertx,
+            HttpListener.secure(IpAddress.LOOPBACK, 0, node),
+            exchange -> {
+              asked.add(exchange.path());
+              exchange.send(200, "application/json", greeting);
+            })) {
+      impostor.start();
+      JoinToken misled =
+          new JoinToken(
+              token.hosts(),
+              impostor.port(),
+              token.authorityHash(),
+              token.secret(),
+              token.expiry());
+      assertThatThrownBy(() -> join(misled, machine("b", "192.0.2.8")))
+          .hasMessageContaining("the certificate is that of system:node:a");
+    }
+    assertThat(asked).containsOnly(Greeting.PATH);
   }
 }

@@ -9,6 +9,7 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClientAgent;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.http.PoolOptions;
@@ -17,9 +18,12 @@ import io.vertx.core.net.ClientSSLOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.Map;
+import javax.net.ssl.SSLPeerUnverifiedException;
 import kemudi.model.pki.Identity;
+import kemudi.model.pki.Subject;
 import org.jspecify.annotations.Nullable;
 
 /// Makes HTTP requests and keeps their connections for as long as they answer. It never uses a
@@ -36,6 +40,7 @@ public final class HttpCaller implements AutoCloseable {
   }
 
   private final HttpClientAgent client;
+  private volatile @Nullable String peer;
 
   public HttpCaller(Vertx vertx, HttpClientOptions options) {
     this(vertx, options, Pings.INTERVAL);
@@ -70,6 +75,24 @@ public final class HttpCaller implements AutoCloseable {
   /// Uses other TLS options from now on. Replies that are arriving go on.
   public void use(ClientSSLOptions options) throws IOException {
     Futures.await(client.updateSSLOptions(options), Duration.ofMillis(CONNECT_MILLIS));
+  }
+
+  /// Sends nothing from now on to a server whose certificate is another user's. The cluster's
+  /// authority also certifies nodes, for addresses that they name themselves.
+  public HttpCaller onlyTo(String user) {
+    peer = user;
+    return this;
+  }
+
+  private void requirePeer(HttpConnection connection) throws IOException {
+    String wanted = peer;
+    if (wanted != null) {
+      String shown = Subject.of((X509Certificate) connection.peerCertificates().getFirst()).user();
+      if (!shown.equals(wanted)) {
+        throw new SSLPeerUnverifiedException(
+            "the certificate is that of " + shown + ", not of " + wanted);
+      }
+    }
   }
 
   /// Returns once the reply's headers have come. `patience` limits that wait, and each later one
@@ -152,6 +175,7 @@ public final class HttpCaller implements AutoCloseable {
                         IncomingBytes.of(response, patience, request::reset)));
     request.exceptionHandler(_ -> {}); // the reply reports it
     try {
+      requirePeer(request.connection());
       sender.send(request);
       return Futures.await(reply, patience);
     } catch (IOException e) {

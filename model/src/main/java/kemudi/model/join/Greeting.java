@@ -10,6 +10,9 @@ public record Greeting(String authority, Instant time) {
   /// Every path of the exchange begins with this.
   public static final String PATHS = "/join/v1/";
 
+  /// The user in the certificate of every server's API.
+  public static final String SERVER = "kube-apiserver";
+
   public static final String PATH = PATHS + "greeting";
 
   /// On a node's own port: a server posts here so that the node sees where it is.

@@ -3,9 +3,11 @@ package kemudi.server.join;
 import java.security.PublicKey;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.core.Node;
 import kemudi.model.api.core.NodeAddress;
@@ -42,10 +44,16 @@ public final class Enrolment {
   private final ServerContext context;
   private final Function<User, Client> clients;
   private final Supplier<List<String>> serverNames;
+  private final Supplier<Map<String, IpAddress>> servers;
 
-  /// Takes a way to act as a user, and the names and addresses that the API's certificate has now.
+  /// Takes a way to act as a user, the names and addresses that the API's certificate has now, and
+  /// the servers by name, where there can be several.
   public Enrolment(
-      ServerContext context, Function<User, Client> clients, Supplier<List<String>> serverNames) {
+      ServerContext context,
+      Function<User, Client> clients,
+      Supplier<List<String>> serverNames,
+      Supplier<Map<String, IpAddress>> servers) {
+    this.servers = servers;
     this.context = context;
     this.clients = clients;
     this.serverNames = serverNames;
@@ -93,6 +101,13 @@ public final class Enrolment {
 
   private List<String> vet(Application application, IpAddress source) {
     requireVacancy(application);
+    // A server need have no Node, and deleting one of its name removes it from the cluster.
+    if (servers.get().containsKey(application.name())) {
+      throw new Problem(
+          "name-taken",
+          "The name " + application.name() + " is taken: the cluster has a server of that name",
+          "Choose another with --node-name.");
+    }
     return servingNames().of(application.name(), application.address(), source);
   }
 
@@ -153,7 +168,10 @@ public final class Enrolment {
 
   private ServingNames servingNames() {
     return new ServingNames(
-        serverNames.get(),
+        Stream.concat(
+                serverNames.get().stream(),
+                servers.get().values().stream().map(IpAddress::toString))
+            .toList(),
         context.client().list(Node.TYPE, Query.ALL).items(),
         context.config().network());
   }

@@ -11,7 +11,8 @@ import kemudi.model.net.IpAddress;
 /// Decides what a worker's serving certificate may be good for: nothing by which clients know the
 /// API or another node.
 ///
-/// @param server every name and address in the API's certificate
+/// @param server every name and address in the API's certificate, and the addresses of the other
+///   servers
 record ServingNames(List<String> server, List<Node> nodes, ClusterNetwork network) {
   private static final String REGISTRY = "docker-registry.default.svc";
 
