@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import kemudi.model.host.RotatingFile;
 import kemudi.model.http.Exchange;
+import kemudi.model.http.Upgrades;
 import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonObject;
 import kemudi.server.auth.Access;
@@ -49,6 +50,16 @@ public final class AuditLog implements AutoCloseable {
           "subjectaccessreviews",
           "tokenreviews");
 
+  /// A custom resource may have any of those names.
+  private static final Set<String> ROUTINE_GROUPS =
+      Set.of(
+          "",
+          "authentication.k8s.io",
+          "authorization.k8s.io",
+          "authorization.openshift.io",
+          "coordination.k8s.io",
+          "events.k8s.io");
+
   private final Path folder;
   private final InstantSource clock;
   private final Map<String, RotatingFile> files = new HashMap<>();
@@ -61,8 +72,8 @@ public final class AuditLog implements AutoCloseable {
 
   /// A session may last for hours, so it is also recorded as it begins.
   public void begun(Exchange exchange, User user, Access access) {
-    if (isSession(access)) {
-      write(user, event(exchange, user, access).with("stage", "RequestReceived"));
+    if (isSession(exchange, access)) {
+      write(event(exchange, user, access).with("stage", "RequestReceived"));
     }
   }
 
@@ -70,16 +81,15 @@ public final class AuditLog implements AutoCloseable {
     int status = exchange.status();
     if (status == 401
         || status == 403
-        || isSession(access)
+        || isSession(exchange, access)
         || (status != 429 && isChange(user, access))) {
-      write(user, completed(event(exchange, user, access), status));
+      write(completed(event(exchange, user, access), status));
     }
   }
 
   /// Records a step of joining or renewing. The user is the node, once it has proved itself.
   public void atJoinDoor(Exchange exchange, User user) {
     write(
-        user,
         completed(
             event(exchange, user, new Access.ToPath("post", exchange.path())), exchange.status()));
   }
@@ -95,7 +105,7 @@ public final class AuditLog implements AutoCloseable {
                 "objectRef",
                 reference(
                     new Access.ToResource(verb, "kemudi.io", "", resource, "", "", name), name));
-    write(root, completed(event, 200));
+    write(completed(event, 200));
   }
 
   private static JsonObject completed(JsonObject event, int status) {
@@ -112,14 +122,17 @@ public final class AuditLog implements AutoCloseable {
         .with("verb", cut(verb));
   }
 
-  private static boolean isSession(Access access) {
-    return access instanceof Access.ToResource to && SESSIONS.contains(to.subresource());
+  /// A node's proxy leads to the same sessions as a pod's subresources do.
+  private static boolean isSession(Exchange exchange, Access access) {
+    return access instanceof Access.ToResource to
+        && (SESSIONS.contains(to.subresource())
+            || (to.subresource().equals("proxy") && Upgrades.isAskedFor(exchange)));
   }
 
   private static boolean isChange(User user, Access access) {
     return access instanceof Access.ToResource to
         && !READS.contains(to.verb())
-        && !ROUTINE.contains(to.resource())
+        && !(ROUTINE.contains(to.resource()) && ROUTINE_GROUPS.contains(to.group()))
         && !(to.subresource().equals("status") && user.groups().contains("system:nodes"));
   }
 
@@ -159,9 +172,9 @@ public final class AuditLog implements AutoCloseable {
 
   /// Strangers have a file of their own, so that they cannot push the rest out of the log. A full
   /// disk costs lines, not requests.
-  private synchronized void write(User user, JsonObject event) {
+  private synchronized void write(JsonObject event) {
     String name =
-        user.equals(User.ANONYMOUS) && !event.has("impersonatedUser")
+        event.object("user").string("username").equals(User.ANONYMOUS.name())
             ? "audit-strangers.log"
             : "audit.log";
     try {

@@ -39,8 +39,6 @@ public final class Throttle {
 
   public Place enter(Lane lane, User user, IpAddress source) throws InterruptedException {
     Key key = new Key(lane, user.equals(User.ANONYMOUS) ? "anonymous at " + source : user.name());
-    // Tenants cannot crowd out nodes and administrators, whom their own shares bound.
-    boolean vital = user.isMaster() || user.groups().contains("system:nodes");
     Share share = join(key);
     boolean own = false;
     boolean entered = false;
@@ -51,7 +49,7 @@ public final class Throttle {
       if (!own) {
         throw refusal(key.caller() + " has " + lane.perCaller + " " + lane + " open");
       }
-      count(lane, vital);
+      count(lane, ceiling(lane, user));
       entered = true;
       return () -> leave(key, share, true, true);
     } finally {
@@ -74,9 +72,18 @@ public final class Throttle {
     return share;
   }
 
-  private synchronized void count(Lane lane, boolean vital) {
-    if (!vital && held(lane) >= lane.total) {
-      throw refusal("the server has " + lane.total + " " + lane + " open");
+  /// Strangers cannot crowd out tenants, nor those the nodes and administrators, whom their own
+  /// shares bound.
+  private static int ceiling(Lane lane, User user) {
+    if (user.isMaster() || user.groups().contains("system:nodes")) {
+      return Integer.MAX_VALUE;
+    }
+    return user.equals(User.ANONYMOUS) ? lane.total / 2 : lane.total;
+  }
+
+  private synchronized void count(Lane lane, int ceiling) {
+    if (held(lane) >= ceiling) {
+      throw refusal("the server has " + ceiling + " " + lane + " open");
     }
     held.merge(lane, 1, Integer::sum);
   }

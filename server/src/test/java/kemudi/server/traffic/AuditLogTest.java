@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpVersion;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,9 +14,12 @@ import java.util.List;
 import java.util.Map;
 import kemudi.model.api.core.Namespace;
 import kemudi.model.http.HttpCaller;
+import kemudi.model.http.Tls;
 import kemudi.model.json.JsonObject;
 import kemudi.model.json.JsonReader;
+import kemudi.model.pki.Subject;
 import kemudi.server.TestServer;
+import kemudi.server.auth.User;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -74,24 +78,59 @@ class AuditLogTest {
         .isEqualTo("rw-------");
   }
 
-  @Test
-  void strangersHaveAFileOfTheirOwn() throws IOException {
+  private void callAsStranger(Map<String, String> headers) throws IOException {
     try (HttpCaller stranger =
         new HttpCaller(
             server.context().vertx(), HttpCaller.trusting(server.context().authority().pem()))) {
       stranger
+          .call(HttpMethod.GET, server.url().resolve(SECRETS), headers, null, Duration.ofMinutes(1))
+          .body()
+          .close();
+    }
+  }
+
+  @Test
+  void aSessionThroughANodesProxyIsRecordedAsItBegins() throws IOException {
+    try (HttpCaller admin =
+        new HttpCaller(
+            server.context().vertx(),
+            HttpCaller.trusting(server.context().authority().pem())
+                .setKeyCertOptions(
+                    Tls.keys(server.context().authority().client(Subject.of("root", User.MASTERS))))
+                .setProtocolVersion(HttpVersion.HTTP_1_1)
+                .setUseAlpn(false))) {
+      admin
           .call(
               HttpMethod.GET,
-              server.url().resolve(SECRETS),
-              Map.of("Authorization", "Bearer hunter2"),
+              server.url().resolve("/api/v1/nodes/absent/proxy/exec"),
+              Map.of("Connection", "Upgrade", "Upgrade", "websocket"),
               null,
               Duration.ofMinutes(1))
           .body()
           .close();
     }
-    assertThat(events("audit-strangers.log", 1))
+    assertThat(events("audit.log", 2))
+        .map(event -> event.string("stage"))
+        .containsExactly("RequestReceived", "ResponseComplete");
+  }
+
+  @Test
+  void aCustomResourceIsNoRoutineWhateverItsName() {
+    server.call("DELETE", "/apis/example.com/v1/leases/car", null);
+    assertThat(events("audit.log", 1))
         .map(AuditLogTest::summary)
-        .containsExactly("system:anonymous  list secrets  401");
+        .containsExactly("admin  delete leases car 404");
+  }
+
+  @Test
+  void strangersHaveAFileOfTheirOwn() throws IOException {
+    callAsStranger(Map.of("Authorization", "Bearer hunter2"));
+    callAsStranger(Map.of("Impersonate-User", "eve"));
+    assertThat(events("audit-strangers.log", 2))
+        .map(AuditLogTest::summary)
+        .containsExactlyInAnyOrder(
+            "system:anonymous  list secrets  401",
+            "system:anonymous system:anonymous list secrets  403");
     assertThat(Files.readString(log("audit-strangers.log"))).doesNotContain("hunter2");
     assertThat(log("audit.log")).doesNotExist();
   }

@@ -99,4 +99,16 @@ class FloodTest {
     throttle.enter(Lane.STREAMS, user, IpAddress.LOOPBACK);
     assertThat(throttle.held(Lane.STREAMS)).isEqualTo(Lane.STREAMS.perCaller);
   }
+
+  @Test
+  void strangersAtManyAddressesCannotCrowdOutTenants() throws InterruptedException {
+    Throttle throttle = new Throttle();
+    for (int i = 0; i < Lane.REQUESTS.total / 2; i++) {
+      throttle.enter(Lane.REQUESTS, User.ANONYMOUS, IpAddress.parse("192.0.2." + i));
+    }
+    assertThatThrownBy(() -> throttle.enter(Lane.REQUESTS, User.ANONYMOUS, IpAddress.LOOPBACK))
+        .hasMessageContaining("the server has 256 requests open");
+    throttle.enter(Lane.REQUESTS, User.of("tenant"), IpAddress.LOOPBACK);
+    assertThat(throttle.held(Lane.REQUESTS)).isEqualTo(257);
+  }
 }
