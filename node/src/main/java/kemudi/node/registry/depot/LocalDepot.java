@@ -142,7 +142,7 @@ public final class LocalDepot implements Depot, Component {
       throw new Problem(
           NOT_HANDED_OVER,
           "This server may hold the only copy of an image: " + e.getMessage(),
-          "Mend that and try again. To give such images up, run `kemudi stop` first.",
+          "To give such images up, run `kemudi stop` first.",
           e);
     }
   }

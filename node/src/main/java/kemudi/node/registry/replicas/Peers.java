@@ -100,7 +100,9 @@ public final class Peers implements AutoCloseable {
     }
     if (!reasons.isEmpty()) {
       throw Code.UNAVAILABLE.because(
-          "no second server could store the image (" + String.join("; ", reasons) + ")");
+          "no second server could store the image ("
+              + String.join("; ", reasons)
+              + "): try again once one can");
     }
   }
 
