@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import kemudi.model.api.coordination.Lease;
 import kemudi.model.api.core.Namespace;
 import kemudi.model.api.core.Node;
+import kemudi.model.api.core.Secret;
 import kemudi.model.api.core.Service;
 import kemudi.model.api.core.ServicePort;
 import kemudi.model.api.meta.DeleteOptions;
@@ -41,7 +42,9 @@ import kemudi.model.pki.Subject;
 import kemudi.server.auth.User;
 import kemudi.server.context.ServerConfig;
 import kemudi.server.etcd.TestEtcd;
+import kemudi.server.keys.RotatingKey;
 import kemudi.server.leadership.Election;
+import kemudi.server.store.Sealer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -139,6 +142,39 @@ class SeveralServersTest {
             true);
     assertThat(apply(4, token).string("code")).isEqualTo("token-for-workers");
     assertThat(apply(4, edited).string("code")).isEqualTo("token-for-workers");
+  }
+
+  @Test
+  void theKeyForSecretsChangesOnEveryServer() {
+    Secret secret =
+        client(0)
+            .create(
+                Secret.TYPE
+                    .named(new ObjectKey("default", "kept"))
+                    .putInStringData("word", "hunter2"));
+    String old = secretsKey(0).versions().getFirst().id();
+
+    secretsKey(1).rotate();
+    secretsKey(2).retire(true);
+
+    String current = secretsKey(1).versions().getFirst().id();
+    for (int i = 0; i < 3; i++) {
+      assertThat(secretsKey(i).versions()).map(RotatingKey.Version::id).containsExactly(current);
+      assertThat(config(i + 1).layout().data().resolve(Sealer.FILE))
+          .content()
+          .contains(current)
+          .doesNotContain(old);
+      assertThat(client(i).get(Secret.TYPE, secret.key()).data().get("word"))
+          .asString()
+          .isEqualTo("hunter2");
+    }
+  }
+
+  private RotatingKey secretsKey(int index) {
+    return servers.get(index).keys().stream()
+        .filter(key -> key.name().equals("secrets"))
+        .findFirst()
+        .orElseThrow();
   }
 
   @Test

@@ -90,9 +90,11 @@ final class OpenPorts {
 
   private Use useOf(Listeners.Open socket) {
     if (socket.own()) {
-      return uses.getOrDefault(
-          socket.port() + "/" + socket.protocol(),
-          new Use(socket.address().isLoopback() ? "the runtime's pulls" : "kemudi", ANYONE));
+      String otherwise =
+          socket.protocol().equals("UDP") && socket.port() >= Listeners.FIRST_EPHEMERAL
+              ? "replies to the daemon's own queries"
+              : socket.address().isLoopback() ? "the runtime's pulls" : "kemudi";
+      return uses.getOrDefault(socket.port() + "/" + socket.protocol(), new Use(otherwise, ANYONE));
     }
     if (socket.protocol().equals("UDP") && socket.port() == Ports.VXLAN) {
       return new Use("the tunnel between nodes", "the cluster's nodes");

@@ -1,10 +1,10 @@
 package kemudi.app.deploy;
 
-import com.google.re2j.PatternSyntaxException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kemudi.model.lifecycle.Problem;
@@ -13,6 +13,8 @@ import kemudi.model.lifecycle.Problem;
 /// decides.
 final class DockerIgnore {
   private record Rule(Pattern pattern, boolean exception) {}
+
+  private static final int LONGEST_PATTERN = 1024;
 
   private final List<Rule> rules = new ArrayList<>();
 
@@ -48,6 +50,12 @@ final class DockerIgnore {
   }
 
   private static Pattern compile(String glob) {
+    if (glob.length() > LONGEST_PATTERN) {
+      throw new Problem(
+          "bad-dockerignore",
+          "A pattern of .dockerignore is longer than " + LONGEST_PATTERN + " characters",
+          "Put each pattern on a line of its own.");
+    }
     StringBuilder regex = new StringBuilder();
     Matcher token = Pattern.compile("\\*\\*/?|\\[[^]]+]|\\\\?.").matcher(glob);
     while (token.find()) {

@@ -29,7 +29,7 @@ public final class Listeners {
   private static final String UNKNOWN = "another program";
 
   /// Above this, a UDP socket is most likely a client's, and soon gone.
-  private static final int FIRST_EPHEMERAL = 32768;
+  public static final int FIRST_EPHEMERAL = 32768;
 
   /// One listening socket. `link` is how a descriptor of it reads in `/proc`.
   public record Socket(int port, String link) {}

@@ -59,7 +59,8 @@ public record LogQuery(
     if (text.isEmpty()) {
       return OptionalLong.empty();
     }
-    if (!text.matches("[0-9]{1,19}") || Long.parseLong(text) < least) {
+    // Past the largest long, the result is negative.
+    if (!text.matches("[0-9]{1,19}") || Long.parseUnsignedLong(text) < least) {
       throw ApiException.badRequest(
           "%s must be a whole number of at least %d, not \"%s\"".formatted(name, least, text));
     }
