@@ -2,7 +2,6 @@ package kemudi.server.etcd;
 
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
-import com.google.protobuf.UnknownFieldSet;
 import io.vertx.core.Vertx;
 import io.vertx.core.net.SocketAddress;
 import java.time.Duration;
@@ -24,9 +23,6 @@ public final class EtcdClient implements AutoCloseable {
 
   /// Of objects at their largest, a page of this many still fits in a small heap.
   private static final int PAGE = 100;
-
-  /// Of a compaction: that it answers only when it is done.
-  private static final int PHYSICAL_FIELD = 2;
 
   private final Vertx vertx;
   private final SocketAddress address;
@@ -110,10 +106,8 @@ public final class EtcdClient implements AutoCloseable {
 
   /// Compacts, unless that is done already, and returns once this member has freed the pages.
   public void erase(long revision) {
-    UnknownFieldSet physical =
-        UnknownFieldSet.newBuilder().mergeVarintField(PHYSICAL_FIELD, 1).build();
     Wire.Compaction request =
-        Wire.Compaction.newBuilder().setRevision(revision).setUnknownFields(physical).build();
+        Wire.Compaction.newBuilder().setRevision(revision).setPhysical(true).build();
     try {
       call("KV", "Compact", request, Wire.Nothing.parser(), LONG_PATIENCE);
     } catch (EtcdFailure e) {
