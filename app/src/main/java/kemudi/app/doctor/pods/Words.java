@@ -6,15 +6,12 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import kemudi.app.doctor.report.Spelling;
 
 /// The small pieces of a finding's sentences.
 public final class Words {
   private static final int MOST_ITEMS = 8;
   private static final int LONGEST_QUOTE = 500;
-
-  /// Names longer than any of Kubernetes' are not compared letter by letter.
-  private static final int LONGEST_NAME = 253;
 
   private Words() {}
 
@@ -49,7 +46,7 @@ public final class Words {
   static Optional<String> nearest(String wanted, List<String> present) {
     return present.stream()
         .min(
-            Comparator.comparingInt((String each) -> distance(wanted, each))
+            Comparator.comparingInt((String each) -> Spelling.distance(wanted, each))
                 .thenComparing(Comparator.reverseOrder()));
   }
 
@@ -57,23 +54,7 @@ public final class Words {
   static Optional<String> misspelt(String wanted, List<String> present) {
     // `data-0` is no slip for `data-1`.
     return nearest(wanted, present)
-        .filter(near -> distance(wanted, near) <= Math.min(2, wanted.length() / 2))
+        .filter(near -> Spelling.distance(wanted, near) <= Math.min(2, wanted.length() / 2))
         .filter(near -> !near.replaceAll("\\d", "").equals(wanted.replaceAll("\\d", "")));
-  }
-
-  private static int distance(String one, String other) {
-    if (Math.max(one.length(), other.length()) > LONGEST_NAME) {
-      return LONGEST_NAME;
-    }
-    int[] row = IntStream.rangeClosed(0, other.length()).toArray();
-    for (int i = 0; i < one.length(); i++) {
-      int diagonal = row[0]++;
-      for (int j = 1; j < row.length; j++) {
-        int swapped = diagonal + (one.charAt(i) == other.charAt(j - 1) ? 0 : 1);
-        diagonal = row[j];
-        row[j] = Math.min(swapped, Math.min(row[j], row[j - 1]) + 1);
-      }
-    }
-    return row[other.length()];
   }
 }

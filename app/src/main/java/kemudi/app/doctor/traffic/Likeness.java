@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import kemudi.app.doctor.report.Spelling;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.Service;
 
@@ -34,7 +35,7 @@ final class Likeness {
   static Optional<String> nearest(String wanted, Stream<String> present) {
     return present
         .filter(name -> isLike(wanted, name))
-        .min(Comparator.comparingInt(name -> distance(wanted, name)));
+        .min(Comparator.comparingInt(name -> Spelling.distance(wanted, name)));
   }
 
   /// A selector that takes some pod, and how well that pod fits what was written.
@@ -75,30 +76,7 @@ final class Likeness {
 
   private static boolean isLike(String one, String other) {
     int shorter = Math.min(one.length(), other.length());
-    return distance(one, other) <= Math.min(SLIP, (shorter + 1) / 3)
+    return Spelling.distance(one, other) <= Math.min(SLIP, (shorter + 1) / 3)
         || (shorter > 2 && (one.contains(other) || other.contains(one)));
-  }
-
-  /// How many letters must be added, dropped, changed or swapped with the next.
-  private static int distance(String one, String other) {
-    int[][] cost = new int[one.length() + 1][other.length() + 1];
-    for (int i = 0; i <= one.length(); i++) {
-      for (int j = 0; j <= other.length(); j++) {
-        if (i == 0 || j == 0) {
-          cost[i][j] = i + j;
-          continue;
-        }
-        int change = one.charAt(i - 1) == other.charAt(j - 1) ? 0 : 1;
-        cost[i][j] =
-            Math.min(cost[i - 1][j - 1] + change, Math.min(cost[i - 1][j], cost[i][j - 1]) + 1);
-        if (i > 1
-            && j > 1
-            && one.charAt(i - 1) == other.charAt(j - 2)
-            && one.charAt(i - 2) == other.charAt(j - 1)) {
-          cost[i][j] = Math.min(cost[i][j], cost[i - 2][j - 2] + 1);
-        }
-      }
-    }
-    return cost[one.length()][other.length()];
   }
 }
