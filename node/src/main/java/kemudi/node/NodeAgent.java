@@ -23,6 +23,7 @@ import kemudi.model.net.Ports;
 import kemudi.model.perimeter.Perimeter;
 import kemudi.model.pki.Identity;
 import kemudi.model.probe.ClockProbe;
+import kemudi.model.probe.HostProbe;
 import kemudi.model.probe.ImageProbe;
 import kemudi.model.settings.Exposure;
 import kemudi.model.value.Quantity;
@@ -48,6 +49,7 @@ import kemudi.node.pods.probes.LiveChecks;
 import kemudi.node.pods.statics.StaticPods;
 import kemudi.node.pods.volumes.PodFolders;
 import kemudi.node.pods.volumes.VolumeFolders;
+import kemudi.node.probe.HostFacts;
 import kemudi.node.probe.ImageInquiry;
 import kemudi.node.probe.NetworkProbes;
 import kemudi.node.probe.Prober;
@@ -225,6 +227,15 @@ public final class NodeAgent implements Component {
                     context.client(),
                     new PullTrial(context.client(), context.vertx(), registry),
                     runtime))
+            .aboutNode(
+                HostProbe.HOST,
+                _ ->
+                    HostProbe.answer(
+                        HostFacts.read(
+                            layout,
+                            context.network(),
+                            HostFacts.certificates(options.serving()),
+                            context.timers().instant())))
             .aboutNode(ClockProbe.CLOCK, _ -> ClockProbe.answer(context.timers().instant()));
 
     new NetworkProbes(context).addTo(prober);

@@ -364,6 +364,7 @@ public final class ControlPlane implements Component {
             access.openIdRoute(address),
             new OpenApiRoute(new OpenApi(kinds::all, aggregator::openApiDocuments)),
             new MetricsRoute(traffic, kinds, store, context.timers()),
+            new StoreRoute(fellowship()),
             new HealthRoute(List.of(new HealthRoute.Check("store", store::barrier))));
     ApiHandler handler =
         new ApiHandler(

@@ -17,6 +17,7 @@ import kemudi.model.lifecycle.Problem;
 import kemudi.model.lifecycle.Timers;
 import kemudi.model.net.IpAddress;
 import kemudi.model.object.ObjectKey;
+import kemudi.model.probe.StoreReport;
 import kemudi.server.context.ServerContext;
 import kemudi.server.etcd.Etcd;
 import kemudi.server.etcd.EtcdFailure;
@@ -87,6 +88,16 @@ public final class Fellowship {
     } catch (ApiException e) {
       throw e.getCause() instanceof Problem problem ? problem : e;
     }
+  }
+
+  StoreReport report() {
+    return etcd.report(
+        servers().stream()
+            .map(
+                server ->
+                    new StoreReport.Member(
+                        server.name(), server.address().toString(), server.alive()))
+            .toList());
   }
 
   /// Where the other servers are, those that are alive first. It needs no majority.

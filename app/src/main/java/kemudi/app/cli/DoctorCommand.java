@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import kemudi.app.doctor.Consultation;
 import kemudi.app.doctor.Target;
+import kemudi.app.doctor.bundle.Bundle;
 import kemudi.app.doctor.login.Choice;
 import kemudi.app.doctor.report.Diagnosis;
 import kemudi.app.doctor.report.TextForm;
@@ -53,6 +54,12 @@ final class DoctorCommand implements Callable<Integer> {
       description = "Follow the request as pod/NAME or node/NAME makes it. Default: several nodes.")
   String from = "";
 
+  @Option(
+      names = "--bundle",
+      paramLabel = "FILE",
+      description = "Also write findings, versions, rules, routes and logs there, without secrets.")
+  @Nullable Path bundle;
+
   @Mixin Output output = new Output();
 
   private final Layout layout;
@@ -71,12 +78,16 @@ final class DoctorCommand implements Callable<Integer> {
             context,
             System.getenv(),
             Kubeconfig.adminFile(layout));
-    try (Consultation visit = new Consultation(choice, System.getenv(), InstantSource.system())) {
+    try (Consultation visit =
+        new Consultation(layout, choice, System.getenv(), InstantSource.system())) {
       String within = namespace.isEmpty() ? visit.namespace() : namespace;
       Target chosen = target.isEmpty() ? new Target.WholeCluster() : Target.parse(target, within);
-      Target called = chosen.from(from, within);
-      Diagnosis diagnosis = visit.examine(doctor -> doctor.examine(called));
+      Diagnosis diagnosis = visit.examine(chosen.from(from, within), within);
       terminal.print(output.isJson() ? diagnosis.json().toString() : TextForm.of(diagnosis));
+      if (bundle != null) {
+        Bundle.write(bundle, VersionCommand.inWords(), diagnosis, visit.client(), layout);
+        terminal.note("Wrote " + bundle + ". It is plain text: read it before you pass it on.");
+      }
       return diagnosis.exitCode();
     } catch (Problem e) {
       terminal.note("kemudi: " + e.getMessage());

@@ -9,6 +9,10 @@ import picocli.CommandLine.Mixin;
 @Command(name = "version", header = "Print the release. It needs no cluster.")
 final class VersionCommand implements Action {
   private static final String KUBERNETES = "1.34";
+  private static final String RELEASE =
+      requireNonNullElse(
+          VersionCommand.class.getPackage().getImplementationVersion(), "unpackaged");
+  private static final String JAVA = System.getProperty("java.version");
 
   @Mixin Output output = new Output();
 
@@ -20,15 +24,16 @@ final class VersionCommand implements Action {
 
   @Override
   public void run() {
-    String release =
-        requireNonNullElse(getClass().getPackage().getImplementationVersion(), "unpackaged");
-    String java = System.getProperty("java.version");
     terminal.print(
         output.isJson()
-            ? JsonObject.of("kemudi", release)
+            ? JsonObject.of("kemudi", RELEASE)
                 .with("kubernetes", KUBERNETES)
-                .with("java", java)
+                .with("java", JAVA)
                 .toString()
-            : "kemudi " + release + " (Kubernetes " + KUBERNETES + ", Java " + java + ")");
+            : inWords());
+  }
+
+  static String inWords() {
+    return "kemudi " + RELEASE + " (Kubernetes " + KUBERNETES + ", Java " + JAVA + ")";
   }
 }

@@ -32,7 +32,7 @@ final class DaemonLock implements AutoCloseable {
     this.channel = channel;
   }
 
-  private static Path file(Layout layout) {
+  static Path file(Layout layout) {
     return layout.run().resolve("daemon.pid");
   }
 

@@ -39,6 +39,16 @@ public final class DaemonProcess {
     this.layout = layout;
   }
 
+  /// Written as a daemon starts, and left behind when it ends.
+  public static Path pidFile(Layout layout) {
+    return DaemonLock.file(layout);
+  }
+
+  /// What the JVM itself says, as when it runs out of memory.
+  public static Path jvmLog(Layout layout) {
+    return layout.logs().resolve("jvm.log");
+  }
+
   public Optional<ProcessHandle> find() throws IOException {
     return DaemonLock.holder(layout);
   }
@@ -82,7 +92,7 @@ public final class DaemonProcess {
         new ArrayList<>(List.of(Program.find("setsid").orElseThrow().toString()));
     command.addAll(javaCommand(ProcessHandle.current()));
     command.add(ARGUMENT);
-    Path lastWords = layout.logs().resolve("jvm.log");
+    Path lastWords = jvmLog(layout);
     ProcessBuilder builder =
         new ProcessBuilder(command)
             .directory(new File("/"))
@@ -115,14 +125,22 @@ public final class DaemonProcess {
 
   public JsonObject ask(Question question, String argument, Consumer<String> progress)
       throws IOException {
+    return ask(
+        question,
+        argument,
+        progress,
+        question == Question.READY || question == Question.SNAPSHOT
+            ? START_PATIENCE
+            : Duration.ofSeconds(20));
+  }
+
+  public JsonObject ask(
+      Question question, String argument, Consumer<String> progress, Duration patience)
+      throws IOException {
     if (find().isEmpty()) {
       throw new Problem(
           "not-running", "kemudi is not running on this machine", "Start it with `kemudi up`.");
     }
-    Duration patience =
-        question == Question.READY || question == Question.SNAPSHOT
-            ? START_PATIENCE
-            : Duration.ofSeconds(20);
     Problem ended =
         new Problem(
             "daemon-ended",

@@ -8,41 +8,30 @@ import kemudi.app.doctor.nodes.NodeWalk;
 import kemudi.app.doctor.report.Diagnosis;
 import kemudi.app.doctor.report.Suspect;
 import kemudi.app.doctor.report.Trail;
-import kemudi.app.doctor.report.Verdict;
 import kemudi.app.doctor.sight.Sight;
-import kemudi.app.doctor.sight.Unseen;
 import kemudi.app.doctor.traffic.TrafficWalks;
 import kemudi.app.doctor.workloads.WorkloadWalks;
-import kemudi.model.api.core.Node;
 import kemudi.model.api.networking.Ingress;
 import kemudi.model.api.openshift.route.Route;
 import kemudi.model.client.Client;
 
 /// Examines a cluster as one user.
-public record Doctor(Client client, InstantSource clock) {
+///
+/// @param home the namespace to examine for a user who may not see them all
+public record Doctor(Client client, InstantSource clock, String home) {
+  public Doctor(Client client, InstantSource clock) {
+    this(client, clock, "default");
+  }
+
   public Diagnosis examine(Target target) {
     try (Sight sight = new Sight(client, clock)) {
-      try {
-        return new Diagnosis(trails(sight, target, Optional.empty()));
-      } catch (Unseen e) {
-        Trail.Step step = new Trail.Step("api", new Verdict.Unknown(e.getMessage()));
-        return new Diagnosis(List.of(new Trail("the cluster", List.of(step))));
-      }
+      return new Diagnosis(Survey.asFarAsSeen(() -> trails(sight, target, Optional.empty())));
     }
   }
 
-  private static List<Trail> trails(Sight sight, Target target, Optional<Suspect> from) {
+  private List<Trail> trails(Sight sight, Target target, Optional<Suspect> from) {
     return switch (target) {
-      case Target.WholeCluster _ ->
-          Stream.concat(
-                  sight
-                      .each(
-                          sight.list(Node.TYPE, ""), (Node node) -> NodeWalk.of(sight, node.name()))
-                      .stream(),
-                  Stream.concat(
-                      WorkloadWalks.ofCluster(sight).stream(),
-                      TrafficWalks.ofCluster(sight).stream()))
-              .toList();
+      case Target.WholeCluster _ -> new Survey(sight, home).trails();
       case Target.Called(var called, var caller) -> trails(sight, called, Optional.of(caller));
       case Target.Address(var url, var namespace) ->
           TrafficWalks.ofUrl(sight, url, namespace, from);

@@ -84,7 +84,7 @@ public record Membership(List<String> hosts, int port, String authority, String 
     return new Identity(grant.serving(), key, authority);
   }
 
-  String authorityHash() {
+  public String authorityHash() {
     return JoinToken.hashOf(Pem.certificate(authority));
   }
 

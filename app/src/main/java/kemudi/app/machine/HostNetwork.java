@@ -35,7 +35,7 @@ public final class HostNetwork {
 
   private HostNetwork() {}
 
-  static String hostName() {
+  public static String hostName() {
     return lines("/proc/sys/kernel/hostname").getFirst().strip();
   }
 

@@ -24,12 +24,16 @@ public final class Preflight {
   private Preflight() {}
 
   public static void requireRoot(String command) {
+    if (!isRoot()) {
+      throw new Problem(
+          "not-root", "`kemudi " + command + "` must be run as root", "Run it again with sudo.");
+    }
+  }
+
+  public static boolean isRoot() {
     try {
-      if (Files.readAllLines(Path.of("/proc/self/status")).stream()
-          .noneMatch(line -> line.matches("Uid:\\s+\\d+\\s+0\\s.*"))) {
-        throw new Problem(
-            "not-root", "`kemudi " + command + "` must be run as root", "Run it again with sudo.");
-      }
+      return Files.readAllLines(Path.of("/proc/self/status")).stream()
+          .anyMatch(line -> line.matches("Uid:\\s+\\d+\\s+0\\s.*"));
     } catch (IOException e) {
       throw new Problem(
           "not-linux",
@@ -126,7 +130,8 @@ public final class Preflight {
     }
   }
 
-  private static boolean answers(Path socket) {
+  /// Whether something listens at a socket.
+  public static boolean answers(Path socket) {
     try (var _ = SocketChannel.open(UnixDomainSocketAddress.of(socket))) {
       return true;
     } catch (IOException _) {

@@ -24,6 +24,7 @@ import kemudi.model.net.IpAddress;
 import kemudi.model.pki.CertificateAuthority;
 import kemudi.model.pki.Identity;
 import kemudi.model.pki.Subject;
+import kemudi.model.probe.StoreReport;
 import kemudi.server.context.EtcdConfig;
 import kemudi.server.context.ServerConfig;
 import org.jspecify.annotations.Nullable;
@@ -91,6 +92,13 @@ public final class Etcd implements Component {
 
   public CertificateAuthority authority() {
     return authority;
+  }
+
+  /// How this member's database fares, together with what is known of all members.
+  public StoreReport report(List<StoreReport.Member> all) {
+    Wire.Status status = client.status();
+    return new StoreReport(
+        all, status.getDbSize(), QUOTA_BYTES, List.copyOf(status.getErrorsList()));
   }
 
   public Members members() {

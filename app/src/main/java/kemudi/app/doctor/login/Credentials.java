@@ -87,11 +87,17 @@ record Credentials(
         : Optional.empty();
   }
 
+  /// No fault by itself: a balancer may show a certificate from another authority than the
+  /// clients'.
+  boolean isForeignTo(Server server) {
+    return !chain.isEmpty()
+        && !server.authorities().isEmpty()
+        && !Pem.isSignedBy(chain, server.authorities());
+  }
+
   /// Why a server that is itself in order may have turned these away.
   Finding rejection(Server server, String answer, Instant now) {
-    if (!chain.isEmpty()
-        && !server.authorities().isEmpty()
-        && !Pem.isSignedBy(chain, server.authorities())) {
+    if (isForeignTo(server)) {
       return fault(
           LoginCode.LOGIN_FOREIGN,
           "The %s has %s, which this cluster's authority did not sign. It is from another cluster, or from before a reset."

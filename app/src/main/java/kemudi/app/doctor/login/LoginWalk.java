@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import kemudi.app.doctor.report.Finding;
@@ -24,7 +23,7 @@ import kemudi.model.json.MalformedException;
 /// Follows a kubeconfig to the API. Each hop needs the one before, so they are taken in turn.
 public final class LoginWalk {
   private static final List<String> HOPS = List.of("file", "credentials", "server", "login");
-  private static final Duration CALL_PATIENCE = Duration.ofSeconds(8);
+  private static final Duration CALL_PATIENCE = Duration.ofSeconds(20);
   private static final Duration KNOCK_PATIENCE = Duration.ofSeconds(3);
 
   private final Vertx vertx;
@@ -120,9 +119,10 @@ public final class LoginWalk {
                 Thread::startVirtualThread)
             .orTimeout(CALL_PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
     // A healthy server has answered by now, and is spared the closer look.
-    if (answer.exceptionally(_ -> "").completeOnTimeout("", 2, TimeUnit.SECONDS).join().isEmpty()) {
+    if (!comesWithin(answer, Duration.ofSeconds(2))) {
       Optional<Finding> fault = Handshake.fault(server, proxy, clock.instant(), KNOCK_PATIENCE);
-      if (fault.isPresent() && answer.state() != Future.State.SUCCESS) {
+      // What seemed silent may only be busy.
+      if (fault.isPresent() && !comesWithin(answer, KNOCK_PATIENCE)) {
         throw new Unusable(fault.get());
       }
     }
@@ -140,9 +140,16 @@ public final class LoginWalk {
     }
   }
 
+  private static boolean comesWithin(CompletableFuture<String> answer, Duration patience) {
+    return answer
+        .handle((_, failure) -> failure == null)
+        .completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+  }
+
   private Finding refusal(ApiException refusal, Server server, Credentials credentials) {
-    // The server's side of TLS is in order, so a broken connection is its verdict on ours.
-    boolean hungUp = refusal.getCause() instanceof IOException && !credentials.chain().isEmpty();
+    // A stranger's certificate may be refused by TLS itself, which gives no status.
+    boolean hungUp = refusal.getCause() instanceof IOException && credentials.isForeignTo(server);
     if (refusal.code() == 401 || refusal.code() == 403 || hungUp) {
       return credentials.rejection(server, refusal.getMessage(), clock.instant());
     }

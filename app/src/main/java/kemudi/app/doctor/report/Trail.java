@@ -1,6 +1,9 @@
 package kemudi.app.doctor.report;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /// One path as it was walked.
@@ -19,6 +22,28 @@ public record Trail(String title, List<Step> steps) {
                     ? findings.stream()
                     : Stream.<Finding>empty())
         .toList();
+  }
+
+  /// The same, with these as effects of its first finding whose code could be to blame for them.
+  public Trail explaining(List<Finding> effects, Predicate<Code> blamed) {
+    Optional<Finding> cause =
+        findings().stream().filter(found -> blamed.test(found.code())).findFirst();
+    UnaryOperator<Finding> extended =
+        found ->
+            cause.equals(Optional.of(found))
+                ? effects.stream().reduce(found, Finding::causing)
+                : found;
+    return new Trail(
+        title,
+        steps.stream()
+            .map(
+                step ->
+                    step.verdict() instanceof Verdict.Broken(var findings)
+                        ? new Step(
+                            step.label(),
+                            new Verdict.Broken(findings.stream().map(extended).toList()))
+                        : step)
+            .toList());
   }
 
   /// Why each hop that could not be judged could not.

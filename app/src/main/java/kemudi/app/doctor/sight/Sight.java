@@ -31,6 +31,9 @@ import kemudi.model.client.Client;
 import kemudi.model.client.Query;
 import kemudi.model.client.RemoteClient;
 import kemudi.model.client.Verb;
+import kemudi.model.json.JsonObject;
+import kemudi.model.json.JsonReader;
+import kemudi.model.json.MalformedException;
 import kemudi.model.lifecycle.Stopped;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.object.Resource;
@@ -134,6 +137,23 @@ public final class Sight implements AutoCloseable {
 
   private <A> A ask(Call call, Probe<A> probe) {
     return probe.read(once(call, () -> client.send(call), probe.patience().plus(TRAVEL)));
+  }
+
+  /// A JSON page of the API that is no resource.
+  public JsonObject page(String path) {
+    if (!(client instanceof RemoteClient remote)) {
+      throw new Unseen(path + " is served only on the API's port", true, null);
+    }
+    return once(
+        path,
+        () -> {
+          try (InputStream body = remote.open(path)) {
+            return JsonReader.readObject(body.readAllBytes());
+          } catch (IOException | MalformedException e) {
+            throw new Unseen(path + " cannot be read: " + e.getMessage(), false, e);
+          }
+        },
+        TRAVEL);
   }
 
   /// Runs the checks side by side, so that a walk takes as long as its slowest hop.

@@ -73,13 +73,29 @@ public final class TrafficWalks {
   public static List<Trail> ofCluster(Sight sight) {
     List<Supplier<List<Trail>>> walks = new ArrayList<>();
     sight.list(Node.TYPE, "").forEach(node -> walks.add(() -> ofNetwork(sight, node.name())));
-    sight.list(Service.TYPE, "").stream()
+    walks.addAll(walksIn(sight, ""));
+    return run(walks);
+  }
+
+  /// Every Service, Ingress and Route of one namespace.
+  public static List<Trail> ofNamespace(Sight sight, String namespace) {
+    return run(walksIn(sight, namespace));
+  }
+
+  private static List<Supplier<List<Trail>>> walksIn(Sight sight, String namespace) {
+    List<Supplier<List<Trail>>> walks = new ArrayList<>();
+    sight.list(Service.TYPE, namespace).stream()
         .filter(service -> !service.isDeleting())
         .forEach(service -> walks.add(() -> List.of(ServiceWalk.of(inPassing(sight, service)))));
     Stream.<Resource<?>>concat(
-            sight.list(Ingress.TYPE, "").stream(), sight.list(Route.TYPE, "").stream())
+            sight.list(Ingress.TYPE, namespace).stream(),
+            sight.list(Route.TYPE, namespace).stream())
         .forEach(
             object -> walks.add(() -> new IngressWalk(sight, object, Optional.empty()).whole()));
+    return walks;
+  }
+
+  private static List<Trail> run(List<Supplier<List<Trail>>> walks) {
     return walks.stream()
         .gather(Gatherers.mapConcurrent(AT_ONCE, Supplier::get))
         .flatMap(List::stream)

@@ -9,9 +9,9 @@ import kemudi.model.net.IpAddress;
 ///
 /// @param gateway 0.0.0.0 for none
 /// @param options the rest of its `ip route` command
-record Route(Cidr target, IpAddress gateway, String options) {
+public record Route(Cidr target, IpAddress gateway, String options) {
   /// Marks our routes, so that they can be told from anyone else's with no daemon running.
-  static final String PROTOCOL = "107";
+  public static final String PROTOCOL = "107";
 
   /// Without it, a host with no default route could not even begin a call to a Service.
   static Route toServices(Cidr services, IpAddress self) {
