@@ -299,6 +299,68 @@ class PodFaultsTest {
     }
   }
 
+  @Test
+  void aRegistryThatRefusesIsNamedByItsAnswer() {
+    String locked = host.address() + ":5401";
+    String busy = host.address() + ":5429";
+    host.sh(
+            """
+            mkdir /run/refusers && cd /run/refusers
+            cat >answer <<'END'
+            while read -r line && [ ${#line} -gt 1 ]; do :; done
+            printf 'HTTP/1.1 %s\\r\\nWWW-Authenticate: Basic realm=x\\r\\nContent-Length: 0\\r\\nConnection: close\\r\\n\\r\\n' "$1"
+            END
+            for status in '401 Unauthorized' '429 Slow Down'; do
+              setsid busybox nc -ll -p "5${status%% *}" -e sh answer "$status" </dev/null &>/dev/null &
+              echo $! >>pids
+            done
+            until (: <>/dev/tcp/127.0.0.1/5401 <>/dev/tcp/127.0.0.1/5429) 2>/dev/null; do ((SECONDS < 60)); sleep 0.1; done
+            """)
+        .output();
+    host.kemudi("config", "set", "pull-plain-http", locked + "," + busy).output();
+    try {
+      inject(
+          List.of(
+              new Fault(
+                  "locked",
+                  locked + "/app:1",
+                  "imagePullSecrets: [{name: login}]",
+                  "",
+                  "pull-secret-missing",
+                  "pull secret login is not in namespace"),
+              new Fault("busy", busy + "/app:1", "", "", "registry-rate-limited", "429"),
+              new Fault(
+                  "nameless",
+                  "nowhere.invalid/app:1",
+                  "",
+                  "",
+                  "registry-name-unknown",
+                  "nowhere.invalid")));
+    } finally {
+      host.kemudi("config", "set", "pull-plain-http", "").output();
+      host.sh("kill $(cat /run/refusers/pids); rm -r /run/refusers");
+    }
+  }
+
+  @Test
+  void aJobThatKeepsFailingIsNamedBeforeItGivesUp() {
+    kubectl.run("create", "job", "fine", "--image=" + Cluster.BUSYBOX, "--", "true");
+    kubectl.run(
+        "create",
+        "job",
+        "bad",
+        "--image=" + Cluster.BUSYBOX,
+        "--",
+        "sh",
+        "-c",
+        "echo no table; exit 4");
+    kubectl.run("wait", "--for=condition=Complete", "job/fine", "--timeout=120s");
+    eventually(
+        PATIENCE, () -> assertThat(doctor("job/bad")).first().asString().contains("no table"));
+    assertThat(kubectl.field("job/bad", "{.status.conditions}")).doesNotContain("Failed");
+    assertThat(doctor("job/fine")).isEmpty();
+  }
+
   private List<JsonObject> inject(List<Fault> faults) {
     kubectl.apply(faults.stream().map(Fault::manifest).collect(Collectors.joining("---\n")));
     List<JsonObject> findings = new ArrayList<>();

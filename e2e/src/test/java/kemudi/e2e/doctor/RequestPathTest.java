@@ -88,6 +88,43 @@ class RequestPathTest {
   }
 
   @Test
+  void aServiceLeftAtTcpForAProgramOnUdp() {
+    pod("udp", "", "echo interface eth0 >/tmp/c; exec udhcpd -f /tmp/c");
+    kubectl.run("expose", "pod", "udp", "--port=67");
+    assertThat(clientGets("udp:67")).isFalse();
+    paste(root("protocol-wrong", "service/udp"), trio.server());
+    assertThat(kubectl.field("service/udp", "{.spec.ports[0].protocol}")).isEqualTo("UDP");
+    assertHealthy("service/udp");
+  }
+
+  @Test
+  void aPodThatIsNotReadyIsTheRootOfItsRoutesTrouble() {
+    kubectl.apply(
+        Cluster.webApp("ill", 1)
+            .replace(
+                "        ports: [{name",
+                "        readinessProbe: {httpGet: {path: /nope, port: 8080}, periodSeconds: 1}\n        ports: [{name"));
+    String host = "ill." + kubectl.namespace() + ".test";
+    kubectl.apply(
+        "{apiVersion: route.openshift.io/v1, kind: Route, metadata: {name: ill}, spec: {host: "
+            + host
+            + ", to: {name: ill}}}");
+    try {
+      mend(
+          () ->
+              trio.outside()
+                  .run("curl", "-fsm2", "-H", "Host: " + host, worker.address())
+                  .succeeded(),
+          "readiness-probe-failing",
+          "404",
+          trio.server(),
+          "route/ill");
+    } finally {
+      kubectl.run("delete", "route/ill");
+    }
+  }
+
+  @Test
   void aLocalTrafficPolicy() {
     patch("{\"spec\":{\"externalTrafficPolicy\":\"Local\"}}");
     String url = "http://" + trio.server().address() + ":" + nodePort();
@@ -208,9 +245,13 @@ class RequestPathTest {
     eventually(() -> assertThat(works.getAsBoolean()).as("the request works").isFalse());
     JsonObject finding = root(code, target);
     assertThat(finding.string("cause")).contains(evidence);
-    where.sh("export KUBECONFIG=/etc/kemudi/admin.kubeconfig; " + finding.string("fix")).output();
+    paste(finding, where);
     eventually(() -> assertThat(works.getAsBoolean()).as("the request works").isTrue());
     assertHealthy(target);
+  }
+
+  private static void paste(JsonObject finding, Host where) {
+    where.sh("export KUBECONFIG=/etc/kemudi/admin.kubeconfig; " + finding.string("fix")).output();
   }
 
   private JsonObject root(String code, String... target) {

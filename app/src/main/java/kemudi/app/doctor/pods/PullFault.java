@@ -52,7 +52,7 @@ record PullFault(Patient patient, Part part) {
           allowPlainHttp(host));
     } else if (says("x509:|tls:")) {
       return untrusted(host);
-    } else if (says("429 Too Many|toomanyrequests")) {
+    } else if (says(": 429\\b|429 Too Many|toomanyrequests")) {
       return found(
           PodCode.REGISTRY_RATE_LIMITED,
           "Registry "

@@ -21,6 +21,11 @@ record JobCheck(Job job, List<Finding> ofPods) implements Check {
         .anyMatch(type -> StatusConditions.isTrue(job, type));
   }
 
+  /// A Job takes minutes to give up. One failure may be chance, but not two with no success.
+  static boolean keepsFailing(Job job) {
+    return !hasEnded(job) && job.status().failed() >= 2 && job.status().succeeded() == 0;
+  }
+
   static Optional<Condition> failure(Job job) {
     return StatusConditions.find(job, "Failed").filter(failed -> failed.status().equals("True"));
   }

@@ -158,7 +158,7 @@ public final class WorkloadWalks {
   private static List<Pod> suspects(Sight sight, Herd herd) {
     Predicate<Pod> counts;
     if (herd.owner() instanceof Job job) {
-      boolean failed = JobCheck.failure(job).isPresent();
+      boolean failed = JobCheck.failure(job).isPresent() || JobCheck.keepsFailing(job);
       counts =
           pod ->
               failed
