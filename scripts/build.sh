@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # root, builds, sources and java are the caller's
+# shellcheck shell=bash disable=SC2154 # root, builds and sources are the caller's
 # Finds the build's tools and makes a build. ./kemudi and ./check source it.
 
 say() { echo "$*" >&2; }
@@ -72,28 +72,6 @@ unpack_native_libraries() (
   rm -rf org META-INF
 )
 
-# In two steps, because the JVM's one-step form passes its flags on in a way that spaces break.
-train() {
-  say "  a trial run, to make the start-up cache"
-  java_command "$1"
-  java+=("-XX:AOTConfiguration=$1/trial" -cp "$1/kemudi.jar")
-  if ! {
-    timeout 600 "${java[@]}" -XX:AOTMode=record kemudi.app.training.TrainingRun &&
-      "${java[@]}" -XX:AOTMode=create "-XX:AOTCache=$1/kemudi.aot"
-  } >"$builds/training.log" 2>&1 </dev/null; then
-    rm -f "$1/kemudi.aot"
-    say "  The trial run failed, so kemudi will start slowly: see $builds/training.log."
-  fi
-  rm -f "$1/trial"
-}
-
-remove_unused_builds() {
-  local old
-  for old in "$builds"/build-*; do
-    [[ $old == "$1" ]] || grep -qsF "/${old##*/}/" /proc/[0-9]*/cmdline || rm -rf "$old"
-  done
-}
-
 # Builds, unless another launcher does so while this one waits for the lock.
 build_once() {
   local folder
@@ -114,7 +92,7 @@ build_once() {
   ln -s "$JAVA_HOME" "$folder/jdk"
   mv "$root/app/target/kemudi.jar" "$folder"
   unpack_native_libraries "$folder"
-  [[ ${KEMUDI_AOT:-on} == off ]] || train "$folder"
+  [[ ${KEMUDI_AOT:-on} == off ]] || train "$folder" "$builds/training.log"
   printf '%s\n%s\n' "$sources" "$(<"$JAVA_HOME/release")" >"$folder/made-from"
   echo "${folder##*/}" >"$builds/current.new"
   mv "$builds/current.new" "$builds/current"
