@@ -79,7 +79,10 @@ final class AccessControl {
     this.freshness =
         mirror -> mirror.awaitRevision(store.lastChange(mirror.type().groupResource()));
     this.context = context;
-    SigningKey first = SigningKey.open(context.config().layout().data().resolve("pki/tokens.pem"));
+    SigningKey first =
+        context.config().embedded()
+            ? SigningKey.create()
+            : SigningKey.open(context.config().layout().data().resolve("pki/tokens.pem"));
     this.keys = new Keyring(first, records, context.authority(), context.timers());
     this.records = records;
     this.ledger = new Ledger(records, context.timers());

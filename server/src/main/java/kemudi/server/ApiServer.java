@@ -85,9 +85,7 @@ final class ApiServer implements Component {
     RandomGenerator random = new Random(new SecureRandom().nextLong());
     api = new Api(store, kinds, timers, random);
     Client client = api.client(User.API_SERVER, "kube-apiserver");
-    CertificateAuthority authority =
-        CertificateAuthority.open(
-            config.layout().data().resolve("pki/ca.pem"), "kemudi-ca", timers);
+    CertificateAuthority authority = config.authority("pki/ca.pem", "kemudi-ca", timers);
     context =
         new ServerContext(config, authority, client, new Informers(client), timers, random, vertx);
     Client unguarded = new Api(store, kinds, timers, random).client(User.API_SERVER, "kemudi");

@@ -112,7 +112,9 @@ public final class ControlPlane implements Component {
 
   /// Once started: the keys that can be rotated.
   public List<RotatingKey> keys() {
-    return List.of(server.access().tokenKey(), new SecretsKey(storage.secretKeys(), fellowship()));
+    List<RotatingKey> keys = new ArrayList<>(List.of(server.access().tokenKey()));
+    storage.secretKeys().ifPresent(own -> keys.add(new SecretsKey(own, fellowship())));
+    return keys;
   }
 
   /// The API's port, once started.

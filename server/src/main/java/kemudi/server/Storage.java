@@ -15,34 +15,39 @@ import kemudi.server.store.EtcdStore;
 import kemudi.server.store.Rotatable;
 import kemudi.server.store.Sealer;
 import kemudi.server.store.SqliteStore;
+import kemudi.server.store.TransientStore;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/// The store that a server's configuration asks for: SQLite, or etcd with this server's member.
+/// The store that a server's configuration asks for: SQLite, etcd with this server's member, or
+/// memory.
 final class Storage implements Component {
   private static final Logger LOG = LoggerFactory.getLogger(Storage.class);
 
   private final Lifecycle parts = new Lifecycle();
   private final @Nullable Etcd etcd;
   private final DurableStore store;
-  private final Supplier<Rotatable> secretKeys;
+  private final Supplier<Optional<Rotatable>> secretKeys;
   private boolean etcdStarted;
 
   Storage(ServerConfig config, Timers timers, Vertx vertx) {
     Path data = config.layout().data();
     Path keys = data.resolve(Sealer.FILE);
     etcd = config.etcd().map(member -> new Etcd(config, member, timers, vertx)).orElse(null);
-    if (etcd == null) {
+    if (config.embedded()) {
+      store = new TransientStore(new Sealer(keys, timers));
+      secretKeys = Optional::empty;
+    } else if (etcd == null) {
       SqliteStore own =
           new SqliteStore(data.resolve(ControlPlane.DATABASE_FILE), new Sealer(keys, timers));
       store = own;
-      secretKeys = own::secretKeys;
+      secretKeys = () -> Optional.of(own.secretKeys());
     } else {
       byte[] first = etcd.secretFor("the first key for Secrets");
       EtcdStore shared = new EtcdStore(etcd.client(), new Sealer(keys, timers, () -> first));
       store = shared;
-      secretKeys = shared::secretKeys;
+      secretKeys = () -> Optional.of(shared.secretKeys());
     }
   }
 
@@ -54,8 +59,8 @@ final class Storage implements Component {
     return Optional.ofNullable(etcd);
   }
 
-  /// Once started.
-  Rotatable secretKeys() {
+  /// Once started. A store in memory encrypts nothing.
+  Optional<Rotatable> secretKeys() {
     return secretKeys.get();
   }
 

@@ -1,4 +1,4 @@
-/// The daemon's log: one event a line, in files of bounded size.
+/// How much the daemon's log shows.
 @NullMarked
 package kemudi.app.log;
 

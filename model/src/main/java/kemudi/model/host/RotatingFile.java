@@ -6,7 +6,6 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFilePermissions;
 
 /// Appends to a file that only its owner can read, and moves it to `NAME.1` when it is full. It
 /// turns over between lines only.
@@ -61,7 +60,7 @@ public final class RotatingFile extends OutputStream {
 
   private static FileOutputStream open(Path file) throws IOException {
     FileOutputStream opened = new FileOutputStream(file.toFile(), true);
-    Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
+    SafeFiles.setMode(file, "rw-------");
     return opened;
   }
 

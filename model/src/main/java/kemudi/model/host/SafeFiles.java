@@ -36,7 +36,7 @@ public final class SafeFiles {
         Files.createTempFile(folder, "." + file.getFileName(), ".new"); // born with mode 600
     try {
       Files.write(draft, content);
-      Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString(mode));
+      setMode(draft, mode);
       sync(draft);
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
       sync(folder);
@@ -45,10 +45,24 @@ public final class SafeFiles {
     }
   }
 
+  static void setMode(Path file, String mode) throws IOException {
+    if (isPosix(file)) {
+      Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(mode));
+    }
+  }
+
+  /// Windows, where only a test's cluster runs, has no modes and syncs nothing that is open to
+  /// read.
+  private static boolean isPosix(Path path) {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+  }
+
   /// Returns once a file's content, or a folder's names, are on disk.
   public static void sync(Path path) throws IOException {
-    try (FileChannel channel = FileChannel.open(path)) {
-      channel.force(true);
+    if (isPosix(path)) {
+      try (FileChannel channel = FileChannel.open(path)) {
+        channel.force(true);
+      }
     }
   }
 

@@ -1,7 +1,6 @@
 package kemudi.server.aggregation;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -39,11 +38,12 @@ public final class Aggregator implements Route, Component {
 
   /// Opens the front proxy's authority in the data folder, or makes one there.
   public Aggregator(ServerContext context, Kinds kinds) {
-    Path file = context.config().layout().data().resolve("pki/front-proxy-ca.pem");
-
     this.kinds = kinds;
     this.frontProxy =
-        new FrontProxy(CertificateAuthority.open(file, "kemudi-front-proxy-ca", context.timers()));
+        new FrontProxy(
+            context
+                .config()
+                .authority("pki/front-proxy-ca.pem", "kemudi-front-proxy-ca", context.timers()));
     this.backends = new Backends(context, kinds, frontProxy);
   }
 

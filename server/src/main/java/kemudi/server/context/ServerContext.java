@@ -30,7 +30,8 @@ public record ServerContext(
             port,
             config.otherNames(),
             config.network(),
-            config.etcd());
+            config.etcd(),
+            config.embedded());
     return new ServerContext(bound, authority, client, informers, timers, random, vertx);
   }
 

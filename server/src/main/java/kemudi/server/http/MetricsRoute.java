@@ -94,6 +94,15 @@ public record MetricsRoute(Traffic traffic, Kinds kinds, Store store, InstantSou
         .ifPresent(time -> all.addSeconds("process_cpu_seconds_total", time.toNanos()));
     info.startInstant()
         .ifPresent(start -> all.add("process_start_time_seconds", start.getEpochSecond()));
+    if (Files.exists(Path.of("/proc/self/status"))) { // an embedded server may not be on Linux
+      addFromProc(all);
+    }
+    all.add(
+        "kemudi_heap_bytes",
+        Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory());
+  }
+
+  private static void addFromProc(Exposition.Series all) throws IOException {
     Files.readAllLines(Path.of("/proc/self/status")).stream()
         .filter(line -> line.startsWith("VmRSS:"))
         .forEach(
@@ -104,8 +113,5 @@ public record MetricsRoute(Traffic traffic, Kinds kinds, Store store, InstantSou
     try (Stream<Path> descriptors = Files.list(Path.of("/proc/self/fd"))) {
       all.add("process_open_fds", descriptors.count());
     }
-    all.add(
-        "kemudi_heap_bytes",
-        Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory());
   }
 }

@@ -23,6 +23,7 @@ public final class ServiceResolver {
   private final Informer<EndpointSlice> slices;
   private final Index<ObjectKey, EndpointSlice> slicesByService;
   private final RandomGenerator random;
+  private final boolean podsAreSimulated;
 
   /// Where to connect. The host is an IP address, or the name that an ExternalName Service gives.
   public record Address(String host, int port) {}
@@ -47,6 +48,7 @@ public final class ServiceResolver {
     this.slices = context.informers().of(EndpointSlice.TYPE);
     this.slicesByService = slices.index("resolved service", slice -> List.of(serviceOf(slice)));
     this.random = context.random();
+    this.podsAreSimulated = context.config().embedded();
   }
 
   /// The name that a Service's certificate must have, whichever address is used.
@@ -90,7 +92,7 @@ public final class ServiceResolver {
     return ready.get(random.nextInt(ready.size()));
   }
 
-  private static Stream<Address> ready(EndpointSlice slice, String portName) {
+  private Stream<Address> ready(EndpointSlice slice, String portName) {
     return slice.ports().stream()
         .filter(
             port ->
@@ -101,6 +103,9 @@ public final class ServiceResolver {
             port ->
                 slice.endpoints().stream()
                     .filter(endpoint -> endpoint.conditions().readyOr(true))
+                    .filter(
+                        endpoint ->
+                            !(podsAreSimulated && endpoint.targetRefOrEmpty().kind().equals("Pod")))
                     .map(endpoint -> new Address(endpoint.addresses().getFirst(), port.portOr(0))));
   }
 

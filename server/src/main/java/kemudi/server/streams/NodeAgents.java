@@ -139,7 +139,16 @@ public final class NodeAgents implements AutoCloseable {
     return agentOf(context.client().get(Node.TYPE, ObjectKey.cluster(nodeName)));
   }
 
+  /// Keeps an embedded server from calling whoever may have a made-up address.
+  void requireReal(String what) {
+    if (context.config().embedded()) {
+      throw ApiException.unavailable(
+          what + " is simulated, so it has no logs, processes, ports or metrics", null);
+    }
+  }
+
   URI agentOf(Node node) {
+    requireReal("node " + node.name());
     int reported = node.status().daemonEndpoints().kubeletEndpoint().Port();
     int port = reported == 0 ? Ports.NODE_AGENT : reported;
     if (port == apiPort.getAsInt()) { // an API server would take our calls for its master's

@@ -28,6 +28,7 @@ record ProxyTargets(Client client, RandomGenerator random, NodeAgents agents, Di
   record Target(URI origin, Dialer dialer) {}
 
   Target ofPod(Pod pod, ProxyName asked) {
+    agents.requireReal("pod " + pod.name());
     IpAddress address = allowed(IpAddress.tryParse(pod.status().podIP()));
     int port =
         asked.port().isEmpty()
@@ -41,6 +42,7 @@ record ProxyTargets(Client client, RandomGenerator random, NodeAgents agents, Di
   }
 
   Target ofService(Service service, ProxyName asked) {
+    agents.requireReal("every pod of service " + service.name());
     String portName = asked.hasNumber() ? portName(service, asked) : asked.port();
     List<URI> ready = new ArrayList<>();
     for (EndpointSubset subset :

@@ -25,7 +25,7 @@ public final class SigningKey {
     this.publicHalf = new VerifyingKey(Pem.publicKey(pem));
   }
 
-  static SigningKey create() {
+  public static SigningKey create() {
     KeyPair keys = Pem.newKeyPair();
     return new SigningKey(Pem.of(keys.getPrivate()) + Pem.of(keys.getPublic()));
   }

@@ -1,4 +1,4 @@
-package kemudi.app.log;
+package kemudi.model.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

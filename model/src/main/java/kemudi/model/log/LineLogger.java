@@ -1,4 +1,4 @@
-package kemudi.app.log;
+package kemudi.model.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -80,12 +80,12 @@ final class LineLogger extends LegacyAbstractLogger {
 
   @Override
   public boolean isInfoEnabled() {
-    return least != Level.WARN;
+    return least.toInt() <= Level.INFO.toInt();
   }
 
   @Override
   public boolean isWarnEnabled() {
-    return true;
+    return least != Level.ERROR;
   }
 
   @Override
