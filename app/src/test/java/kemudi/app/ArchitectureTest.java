@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import kemudi.model.http.HttpListener;
 import kemudi.node.registry.api.Door;
+import kemudi.server.Doors;
 import kemudi.server.http.Route;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
@@ -77,7 +78,7 @@ class ArchitectureTest {
 
   private static boolean isDoor(JavaClass type) {
     boolean answers =
-        Stream.of(Route.class, HttpListener.Handler.class, Door.class)
+        Stream.of(Route.class, HttpListener.Handler.class, Door.class, Doors.Front.class)
             .anyMatch(type::isAssignableTo);
     boolean listens =
         type.getConstructorCallsFromSelf().stream()

@@ -39,6 +39,7 @@ import kemudi.server.auth.rbac.Rbac;
 import kemudi.server.auth.rbac.RoleAggregation;
 import kemudi.server.auth.request.Credentials;
 import kemudi.server.auth.request.Impersonation;
+import kemudi.server.auth.session.Sessions;
 import kemudi.server.auth.signing.SigningController;
 import kemudi.server.auth.token.Keyring;
 import kemudi.server.auth.token.OpenIdRoute;
@@ -114,6 +115,11 @@ final class AccessControl {
         authorizer());
   }
 
+  Sessions sessions() {
+    return new Sessions(
+        records, new Credentials(tokens, ledger, context.timers())::holderOf, context.timers());
+  }
+
   Registrar registrar() {
     return new Registrar(ledger, records.client(), context.authority(), context.timers());
   }
@@ -134,7 +140,7 @@ final class AccessControl {
     }
     for (Informer<?> terms :
         List.of(
-            informers.of(ConfigMap.TYPE, Records.all(Ledger.REVOKED)),
+            informers.of(ConfigMap.TYPE, Records.all(Ledger.REVOKED, Sessions.SESSION)),
             informers.of(ConfigMap.TYPE, Records.all(Keyring.SORT)),
             informers.of(Secret.TYPE, TokenSecrets.ALL),
             Settings.informer(informers))) {

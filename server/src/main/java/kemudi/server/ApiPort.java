@@ -44,6 +44,10 @@ final class ApiPort implements Component {
     listener.start();
   }
 
+  synchronized Identity identity() {
+    return identity;
+  }
+
   int port() {
     return listener.port();
   }

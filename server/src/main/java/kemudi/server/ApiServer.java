@@ -1,20 +1,17 @@
 package kemudi.server;
 
-import static java.util.Objects.requireNonNull;
-
 import io.vertx.core.Vertx;
 import java.security.SecureRandom;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
-import java.util.stream.Stream;
 import kemudi.model.client.Client;
 import kemudi.model.control.Informers;
 import kemudi.model.control.OpenCalls;
+import kemudi.model.http.HttpListener;
 import kemudi.model.image.Repositories;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.lifecycle.Lifecycle;
@@ -72,11 +69,10 @@ final class ApiServer implements Component {
   private final WebhookCaller webhooks;
   private final AdmissionSteps admission;
   private final @Nullable Fellowship fellowship;
-  private final List<Route> otherRoutes = new ArrayList<>();
+  private final Doors doors;
   private OpenShiftParts openShift;
   private volatile int port;
   private volatile IpAddress address;
-  private volatile @Nullable ApiPort apiPort;
 
   /// Opens the certificate authority in the data folder, or makes one there.
   ApiServer(ServerConfig config, Storage storage, Timers timers, Vertx vertx) {
@@ -90,6 +86,7 @@ final class ApiServer implements Component {
         new ServerContext(config, authority, client, new Informers(client), timers, random, vertx);
     Client unguarded = new Api(store, kinds, timers, random).client(User.API_SERVER, "kemudi");
     access = new AccessControl(context, store, new Records(store, unguarded));
+    doors = new Doors(context, access);
     audit = parts.own(new AuditLog(config.layout().logs(), timers));
     address = config.address();
     webhooks = parts.own(new WebhookCaller(context));
@@ -105,8 +102,8 @@ final class ApiServer implements Component {
             .orElse(null);
   }
 
-  void addRoute(Route route) {
-    otherRoutes.add(route);
+  Doors doors() {
+    return doors;
   }
 
   void useRepositories(Repositories repositories) {
@@ -144,18 +141,11 @@ final class ApiServer implements Component {
             new StoreRoute(fellowship()),
             new HealthRoute(List.of(new HealthRoute.Check("store", store::barrier))));
     ApiHandler handler =
-        new ApiHandler(
-            api,
-            access.authenticator(),
-            openCalls,
-            traffic,
-            Stream.concat(routes.stream(), otherRoutes.stream()).toList());
-    ApiPort opened = parts.start(new ApiPort(context, names -> joinDoor(names, handler)));
-    apiPort = opened;
-    port = opened.port();
+        new ApiHandler(api, access.authenticator(), openCalls, traffic, doors.after(routes));
+    port = parts.start(doors.newPort(handler, this::joinDoor)).port();
   }
 
-  private JoinDoor joinDoor(Supplier<List<String>> names, ApiHandler handler) {
+  private JoinDoor joinDoor(Supplier<List<String>> names, HttpListener.Handler handler) {
     Enrolment nodes =
         new Enrolment(
             context,
@@ -172,7 +162,7 @@ final class ApiServer implements Component {
 
   /// Once started: takes a certificate for these names, and returns whether the address is new.
   boolean moveTo(IpAddress now, List<String> otherNames) {
-    requireNonNull(apiPort).serveAs(now, otherNames);
+    doors.port().serveAs(now, otherNames);
     if (fellowship != null) {
       fellowship.moveTo(now, otherNames);
     }

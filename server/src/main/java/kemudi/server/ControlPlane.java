@@ -49,7 +49,11 @@ public final class ControlPlane implements Component {
 
   /// Before the start: has the API's port also answer by a route from outside this module.
   public void addRoute(Route route) {
-    server.addRoute(route);
+    doors().addRoute(route);
+  }
+
+  public Doors doors() {
+    return server.doors();
   }
 
   /// Before the start: gives image streams the registry that they show.

@@ -34,6 +34,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "Start here:",
       "  sudo kemudi up --demo    start a cluster and a sample app, and print its URL",
       "  kubectl get pods         `up` has logged you in",
+      "  sudo kemudi dashboard    print a link to the dashboard",
       "",
       "`kemudi COMMAND --help` says more about each."
     })
@@ -59,6 +60,7 @@ public final class Kemudi {
     commands.put("join", () -> new JoinCommand(files, terminal));
     commands.put("status", () -> new StatusCommand(files, terminal));
     commands.put("doctor", () -> new DoctorCommand(defaults, terminal));
+    commands.put("dashboard", () -> new DashboardCommand(files, terminal));
     commands.put("deploy", () -> new DeployCommand(files, terminal));
     commands.put("config", () -> new ConfigCommand(files, terminal));
     commands.put("kubeconfig", () -> new KubeconfigCommand(files, terminal));

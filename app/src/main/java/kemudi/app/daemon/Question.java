@@ -11,6 +11,9 @@ public enum Question {
   STATUS,
   /// The `text` of a kubeconfig for the `Applicant` in the argument.
   KUBECONFIG,
+  /// The `url` of a link that signs in the `Applicant` in the argument, with the `user` and the
+  /// `fingerprint` of the port's certificate.
+  DASHBOARD,
   /// The `credentials` that have not expired.
   CREDENTIALS,
   /// Revokes those with the `ids`, or all of the `user`, in the argument, and answers with these

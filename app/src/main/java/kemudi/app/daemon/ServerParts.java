@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import kemudi.app.backup.Snapshots;
 import kemudi.app.backup.StoreOrigin;
+import kemudi.app.dashboard.DashboardDoor;
 import kemudi.app.doctor.notices.PodNotices;
 import kemudi.app.doctor.notices.TrafficNotices;
 import kemudi.app.login.Applicant;
@@ -92,6 +93,7 @@ public final class ServerParts implements Parts {
 
     server.addController(PodNotices::new);
     server.addController(TrafficNotices::new);
+    server.doors().add(new DashboardDoor(server, loops.vertx(), timers));
     this.admin = server.client(User.of(Applicant.ADMIN.user(), User.MASTERS), "kemudi");
     this.snapshots = new Snapshots(machine, server::dump, admin, timers);
     this.login = new AdminLogin(machine.layout(), machine.name(), server);
@@ -274,6 +276,9 @@ public final class ServerParts implements Parts {
                 follow().publicHost(), server.port(), credentials().issue(applicant, admin));
         yield JsonObject.of("text", made.text(applicant.namespace()));
       }
+      case DASHBOARD ->
+          new DashboardDesk(server)
+              .link(Applicant.of(JsonReader.readObject(argument)), admin, follow().publicHost());
       case CREDENTIALS -> credentials().list();
       case REVOKE -> {
         JsonObject revoked = credentials().revoke(JsonReader.readObject(argument));

@@ -95,7 +95,16 @@ final class WorkerParts implements Parts {
                 });
         yield new SettingsDesk(link).all();
       }
-      case CREDENTIALS, REVOKE, KEYS, KUBECONFIG, TOKEN, SERVER_TOKEN, LEAVE, SNAPSHOT, SET ->
+      case CREDENTIALS,
+          REVOKE,
+          KEYS,
+          KUBECONFIG,
+          DASHBOARD,
+          TOKEN,
+          SERVER_TOKEN,
+          LEAVE,
+          SNAPSHOT,
+          SET ->
           throw new Problem(
               "not-a-server",
               "This machine is a worker, and only a server can do that",

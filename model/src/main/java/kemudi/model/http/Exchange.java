@@ -34,6 +34,7 @@ public final class Exchange {
   private final CompletableFuture<Boolean> gone = new CompletableFuture<>();
   private final Map<String, String> notes = new ConcurrentHashMap<>();
   private @Nullable OutputStream stream;
+  private int dropped;
 
   /// Runs on the event loop, so that no byte of the body is missed.
   Exchange(HttpServerRequest request) {
@@ -57,7 +58,12 @@ public final class Exchange {
 
   /// The path as it was sent, still escaped.
   public String path() {
-    return requireNonNullElse(request.path(), "");
+    return requireNonNullElse(request.path(), "").substring(dropped);
+  }
+
+  /// Has [#path] leave out a prefix that it has, for a handler that is mounted below it.
+  public void dropFromPath(String prefix) {
+    dropped += prefix.length();
   }
 
   /// The query's parameters. Throws [IllegalArgumentException] for a broken escape.

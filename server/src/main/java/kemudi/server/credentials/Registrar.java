@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.core.Node;
 import kemudi.model.api.core.Secret;
 import kemudi.model.client.Client;
@@ -20,6 +21,7 @@ import kemudi.model.pki.Pem;
 import kemudi.model.pki.Subject;
 import kemudi.server.auth.ledger.Credential;
 import kemudi.server.auth.ledger.Ledger;
+import kemudi.server.auth.session.Sessions;
 import kemudi.server.auth.token.TokenSecrets;
 import kemudi.server.join.JoinTokens;
 import kemudi.server.join.Workers;
@@ -61,7 +63,8 @@ public final class Registrar {
     return ledger.isRevoked(id);
   }
 
-  /// Those that have not expired, the oldest first. A join token or a node that is revoked is gone.
+  /// Those that have not expired, the oldest first. A join token, node or session that is revoked
+  /// is gone.
   public List<Credential> list() {
     return Stream.concat(valid().map(Listed::credential), ledger.revoked().stream())
         .filter(credential -> !credential.hasExpired(clock.instant()))
@@ -79,7 +82,7 @@ public final class Registrar {
     switch (credential.kind()) {
       // A token is noted first, or whoever may write its Secret could put it back.
       case KUBECONFIG, CSR, TOKEN -> ledger.revoke(credential);
-      case JOIN, NODE -> {}
+      case JOIN, NODE, DASHBOARD -> {}
     }
     for (Resource<?> object : embodiments) {
       client.delete(object);
@@ -100,6 +103,7 @@ public final class Registrar {
             embodied(Secret.TYPE, TokenSecrets.ALL, TokenSecrets::describe),
             embodied(
                 Secret.TYPE, JoinTokens.ALL, secret -> Optional.of(JoinTokens.describe(secret))),
+            embodied(ConfigMap.TYPE, Sessions.ALL, Sessions::describe),
             embodied(Node.TYPE, Query.ALL, Workers::describe))
         .flatMap(Function.identity())
         .filter(each -> !ledger.isRevoked(each.credential().id()));

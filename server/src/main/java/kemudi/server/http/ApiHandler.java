@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import kemudi.model.client.ApiException;
 import kemudi.model.control.OpenCalls;
 import kemudi.model.http.Exchange;
@@ -46,6 +47,25 @@ public final class ApiHandler implements HttpListener.Handler {
 
   @Override
   public void handle(Exchange exchange) throws IOException, InterruptedException {
+    handle(exchange, authenticator);
+  }
+
+  /// The same, for a caller who is known by something else than a certificate or a token.
+  public void handle(Exchange exchange, Authenticator callers)
+      throws IOException, InterruptedException {
+    serve(exchange, callers, api::authorize, routes);
+  }
+
+  /// Authenticates, throttles and counts a request for a route that needs no right, because it
+  /// shows and changes nothing but by further requests of the same caller.
+  public void handleUnguarded(Exchange exchange, Authenticator callers, Route route)
+      throws IOException, InterruptedException {
+    serve(exchange, callers, (_, _) -> {}, List.of(route));
+  }
+
+  private void serve(
+      Exchange exchange, Authenticator callers, BiConsumer<User, Access> guard, List<Route> offered)
+      throws IOException, InterruptedException {
     long start = System.nanoTime();
     User user = User.ANONYMOUS;
     Access access = new Access.ToPath("", "");
@@ -55,20 +75,20 @@ public final class ApiHandler implements HttpListener.Handler {
       if (!HealthRoute.isPage(target)) {
         api.catchUp(); // so that a right taken away on another server is gone here too
       }
-      Caller caller = authenticator.authenticate(exchange);
+      Caller caller = callers.authenticate(exchange);
       user = caller.user();
-      api.authorize(user, access);
+      guard.accept(user, access);
       Optional<Access> session = target.sessionAccess(exchange);
       if (session.isPresent()) {
-        api.authorize(user, session.get());
+        guard.accept(user, session.get());
       }
       Lane lane = Lane.of(user, access);
       try (var _ = traffic.throttle().enter(lane, user, exchange.remoteAddress())) {
         traffic.audit().begun(exchange, user, access);
         if (lane == Lane.STREAMS) {
-          routeWhileGood(exchange, target, caller);
+          routeWhileGood(offered, exchange, target, caller);
         } else {
-          route(exchange, target, user);
+          route(offered, exchange, target, user);
         }
       }
     } catch (ApiException e) {
@@ -89,17 +109,17 @@ public final class ApiHandler implements HttpListener.Handler {
     }
   }
 
-  private void routeWhileGood(Exchange exchange, Target target, Caller caller)
+  private void routeWhileGood(List<Route> offered, Exchange exchange, Target target, Caller caller)
       throws IOException, InterruptedException {
     try (var _ = openCalls.follow(caller.expiry(), caller.ties(), caller.recheck())) {
       caller.recheck().run(); // it may have ended just before it was followed
-      route(exchange, target, caller.user());
+      route(offered, exchange, target, caller.user());
     }
   }
 
-  private void route(Exchange exchange, Target target, User user)
+  private static void route(List<Route> offered, Exchange exchange, Target target, User user)
       throws IOException, InterruptedException {
-    for (Route route : routes) {
+    for (Route route : offered) {
       if (route.answer(exchange, target, user)) {
         return;
       }

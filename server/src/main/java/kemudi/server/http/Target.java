@@ -30,7 +30,8 @@ import kemudi.server.auth.Access;
 /// @param call present if the URL has the form of a resource's, served or not; it has no body yet,
 ///   and its type has no kind
 public record Target(List<String> segments, Optional<Call> call) {
-  static Target of(Exchange exchange) {
+  /// Throws an [ApiException] for a URL that can ask for nothing.
+  public static Target of(Exchange exchange) {
     try {
       List<String> segments = new ArrayList<>();
       for (String segment : exchange.path().split("/", 0)) {

@@ -6,6 +6,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import kemudi.model.client.ApiException;
@@ -25,6 +26,26 @@ public record Relay(Exchange exchange, Amendment amend) {
               + "|te|trailer|transfer-encoding|upgrade|x-remote-.*",
           Pattern.CASE_INSENSITIVE);
 
+  /// What would let the other server act on a browser in the name of the API's host, which is the
+  /// dashboard's too, or see what a browser keeps for that.
+  private static final Pattern BROWSER_STATE =
+      Pattern.compile(
+          "cookie|set-cookie2?|alt-svc|clear-site-data|nel|report-to|service-worker-allowed"
+              + "|strict-transport-security",
+          Pattern.CASE_INSENSITIVE);
+
+  private static final String POLICY = "Content-Security-Policy";
+
+  /// Has a browser show the reply in an origin of its own, without scripts. A policy that the other
+  /// server adds can only narrow this one.
+  public static void sandbox(Exchange exchange) {
+    if (!exchange.raw().response().headers().contains(POLICY)) {
+      exchange
+          .addHeader(POLICY, "sandbox allow-forms")
+          .addHeader("X-Content-Type-Options", "nosniff");
+    }
+  }
+
   /// Changes a reply, or throws an [ApiException] to refuse it.
   @FunctionalInterface
   public interface Amendment {
@@ -39,6 +60,10 @@ public record Relay(Exchange exchange, Amendment amend) {
 
   /// The request's headers that the other server may see.
   public MultiMap headers() {
+    if (!exchange.header("Service-Worker").isEmpty()) {
+      throw ApiException.of(
+          403, "Forbidden", "a service worker cannot be installed through the API");
+    }
     MultiMap headers = MultiMap.caseInsensitiveMultiMap();
     passOn(exchange.raw().headers(), headers::add);
     return headers.add("X-Forwarded-For", exchange.remoteAddress().toString());
@@ -72,6 +97,9 @@ public record Relay(Exchange exchange, Amendment amend) {
       Upgrades.Answer answer =
           reaching(() -> Upgrades.ask(far, exchange.method(), target, headers));
       if (answer.status() == 101) {
+        List.copyOf(answer.headers().names()).stream()
+            .filter(BROWSER_STATE.asMatchPredicate())
+            .forEach(answer.headers()::remove);
         Upgrades.join(
             exchange, new Upgrades.Upgraded(answer.headers(), Duplex.of(far, answer.rest())));
       } else {
@@ -84,6 +112,7 @@ public record Relay(Exchange exchange, Amendment amend) {
   }
 
   private void send(HttpCaller.Reply reply) throws IOException {
+    sandbox(exchange);
     passOn(reply.headers(), exchange::addHeader);
     if (reply.status() == 204 || reply.status() == 304 || exchange.method().equals("HEAD")) {
       exchange.send(reply.status());
@@ -106,7 +135,7 @@ public record Relay(Exchange exchange, Amendment amend) {
   private static void passOn(MultiMap headers, BiConsumer<String, String> to) {
     headers.forEach(
         (name, value) -> {
-          if (!NOT_PASSED.matcher(name).matches()) {
+          if (!NOT_PASSED.matcher(name).matches() && !BROWSER_STATE.matcher(name).matches()) {
             to.accept(name, value);
           }
         });

@@ -94,6 +94,12 @@ public final class AuditLog implements AutoCloseable {
             event(exchange, user, new Access.ToPath("post", exchange.path())), exchange.status()));
   }
 
+  /// Records that a browser's session was begun or ended.
+  public void ofSession(Exchange exchange, User user, String verb, String id) {
+    Access access = new Access.ToResource(verb, "kemudi.io", "", "credentials", "", "", id);
+    write(completed(event(exchange, user, access), 200));
+  }
+
   /// Records what root has done with a command on this server, such as `revoke` of `credentials`.
   public void byCommand(String verb, String resource, String name) {
     User root = new User("root", "", List.of(), Map.of());

@@ -32,7 +32,8 @@ public record Credential(
     CSR,
     TOKEN,
     JOIN,
-    NODE
+    NODE,
+    DASHBOARD
   }
 
   public static Credential of(Kind kind, X509Certificate certificate, String note) {
@@ -48,7 +49,7 @@ public record Credential(
         false);
   }
 
-  static Credential of(JsonObject json) {
+  public static Credential of(JsonObject json) {
     return new Credential(
         json.string("id"),
         Kind.valueOf(json.string("kind").toUpperCase(Locale.ROOT)),

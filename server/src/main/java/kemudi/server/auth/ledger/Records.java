@@ -56,13 +56,14 @@ public final class Records {
         .editMetadata(metadata -> metadata.putInLabels(SORT, sort));
   }
 
-  /// Selects the records of one sort.
-  public static Query all(String sort) {
-    return Query.in(NAMESPACE).withLabels(Selector.parse(SORT + "=" + sort));
+  /// Selects the records of some sorts.
+  public static Query all(String... sorts) {
+    return Query.in(NAMESPACE)
+        .withLabels(Selector.parse(SORT + " in (" + String.join(",", sorts) + ")"));
   }
 
   /// Anyone may give a ConfigMap our label, but not our name.
-  static boolean isGuarded(ConfigMap map) {
+  public static boolean isGuarded(ConfigMap map) {
     return map.name().startsWith(PREFIX);
   }
 

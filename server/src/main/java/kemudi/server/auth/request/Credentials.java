@@ -60,6 +60,11 @@ public final class Credentials implements Authenticator {
     } else if (token.isEmpty()) {
       return Caller.ANONYMOUS;
     }
+    return holderOf(token);
+  }
+
+  /// Throws a 401 unless the token is good now.
+  public Caller holderOf(String token) {
     Tokens.Bearer bearer = verify(token);
     return new Caller(bearer.user(), bearer.expiry(), bearer.ties(), () -> verify(token));
   }
