@@ -16,16 +16,23 @@ public final class Informers implements Component {
   private record Key(ResourceType<?> type, boolean typed, Query query) {}
 
   private final Client client;
+  private final Map<ResourceType<?>, Query> narrowed;
   private final Map<Key, Informer<?>> informers = new LinkedHashMap<>();
   private final Map<Informer<?>, Overlay<?>> overlays = new HashMap<>();
   private boolean running;
 
   public Informers(Client client) {
+    this(client, Map.of());
+  }
+
+  /// Whoever asks for all of a kind that is in `narrowed` gets only what its query selects.
+  public Informers(Client client, Map<ResourceType<?>, Query> narrowed) {
+    this.narrowed = Map.copyOf(narrowed);
     this.client = client;
   }
 
   public <T extends Resource<T>> Informer<T> of(ResourceType<T> type) {
-    return of(type, Query.ALL);
+    return of(type, narrowed.getOrDefault(type, Query.ALL));
   }
 
   /// The informer for a query. It runs from [#start] on, however late it is asked for.

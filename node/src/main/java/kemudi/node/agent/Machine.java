@@ -24,7 +24,7 @@ import kemudi.node.runtime.Platform;
 ///
 /// @param root `/` on a real machine
 /// @param data a folder on the disk that holds images and pods
-public record Machine(Path root, Path data) {
+public record Machine(Path root, Path data) implements Hardware {
   /// Fewer than the addresses of a node's range.
   private static final int MOST_PODS = 110;
 
@@ -35,7 +35,8 @@ public record Machine(Path root, Path data) {
     return memoryField("MemTotal");
   }
 
-  Map<String, Quantity> capacity() {
+  @Override
+  public Map<String, Quantity> capacity() {
     long cores = text("proc/stat").lines().filter(line -> line.matches("cpu[0-9]+ .*")).count();
     return Map.of(
         "cpu",
@@ -66,7 +67,8 @@ public record Machine(Path root, Path data) {
         .orElseThrow();
   }
 
-  NodeSystemInfo info() {
+  @Override
+  public NodeSystemInfo info() {
     Matcher name =
         Pattern.compile("(?m)^PRETTY_NAME=\"?([^\"\\n]*)").matcher(text("etc/os-release"));
     String machineId = text("etc/machine-id");

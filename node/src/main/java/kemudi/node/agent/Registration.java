@@ -47,7 +47,7 @@ public final class Registration implements Component {
   }
 
   private final NodeContext context;
-  private final Machine machine;
+  private final Hardware machine;
   private final Choices choices;
   private final Supplier<RuntimeState> runtime;
   private final BooleanSupplier networkReady;
@@ -63,7 +63,7 @@ public final class Registration implements Component {
 
   public Registration(
       NodeContext context,
-      Machine machine,
+      Hardware machine,
       Choices choices,
       Supplier<RuntimeState> runtime,
       BooleanSupplier networkReady,

@@ -36,7 +36,7 @@ import kemudi.node.pods.plan.Step;
 import kemudi.node.pods.sources.DownwardApi;
 import kemudi.node.pods.sources.Sources;
 import kemudi.node.pods.volumes.Place;
-import kemudi.node.pods.volumes.PodVolumes;
+import kemudi.node.pods.volumes.Volumes;
 import kemudi.node.runtime.Cri;
 import kemudi.node.runtime.Instance;
 import kemudi.node.runtime.RuntimeFailure;
@@ -46,13 +46,13 @@ import kemudi.node.runtime.Sandbox;
 final class Launcher {
   private final NodeContext context;
   private final Surroundings node;
-  private final PodVolumes volumes;
+  private final Volumes volumes;
   private final LastWords lastWords;
 
   /// The sandbox whose limits, rules and hosts file are known to be in place.
   private String furnished = "";
 
-  Launcher(NodeContext context, Surroundings node, PodVolumes volumes, LastWords lastWords) {
+  Launcher(NodeContext context, Surroundings node, Volumes volumes, LastWords lastWords) {
     this.context = context;
     this.node = node;
     this.volumes = volumes;

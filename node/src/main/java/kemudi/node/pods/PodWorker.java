@@ -32,6 +32,7 @@ final class PodWorker implements AutoCloseable {
   record Crew(
       NodeContext context,
       Surroundings node,
+      Footing footing,
       Admission admission,
       StatusWriter statuses,
       Watches watches,

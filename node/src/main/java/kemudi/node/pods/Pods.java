@@ -73,6 +73,10 @@ public final class Pods implements Component {
   private volatile long burstableShares;
 
   public Pods(NodeContext context, Surroundings node) {
+    this(context, node, Footing.MACHINE);
+  }
+
+  public Pods(NodeContext context, Surroundings node, Footing footing) {
     this.context = context;
     this.node = node;
     this.pods = context.pods();
@@ -93,6 +97,7 @@ public final class Pods implements Component {
         new PodWorker.Crew(
             context,
             node,
+            footing,
             new Admission(context, node.allocatable(), () -> warden.conditions().keySet()),
             new StatusWriter(context),
             new Watches(context.client(), queue::add),
@@ -112,8 +117,10 @@ public final class Pods implements Component {
           e);
     }
     Informer<Service> services = context.informers().of(Service.TYPE);
-    lastPods.start();
-    staticPods.start();
+    if (crew.footing() == Footing.MACHINE) {
+      lastPods.start();
+      staticPods.start();
+    }
     pods.onEvent(this::changed);
     crew.statuses().start();
     warden.start();

@@ -28,7 +28,9 @@ import kemudi.node.pods.probes.PodProbes;
 import kemudi.node.pods.sources.Sources;
 import kemudi.node.pods.sources.Tokens;
 import kemudi.node.pods.sources.Watches;
+import kemudi.node.pods.volumes.DryVolumes;
 import kemudi.node.pods.volumes.PodVolumes;
+import kemudi.node.pods.volumes.Volumes;
 import kemudi.node.runtime.Cri;
 import kemudi.node.runtime.Instance;
 import kemudi.node.runtime.RuntimeState;
@@ -53,7 +55,7 @@ final class StepRunner implements AutoCloseable {
   private final LastWords lastWords;
   private final Threads threads = new Threads("pod work");
   private final Tokens tokens;
-  private final PodVolumes volumes;
+  private final Volumes volumes;
   private final PodImages images;
   private final Launcher launcher;
   private final Stopper stopper;
@@ -77,7 +79,11 @@ final class StepRunner implements AutoCloseable {
     this.probes = probes;
     this.lastWords = lastWords;
     this.tokens = new Tokens(context.client(), context.timers());
-    this.volumes = new PodVolumes(node.folders(), podUid, tokens, context.client());
+    this.volumes =
+        switch (crew.footing()) {
+          case MACHINE -> new PodVolumes(node.folders(), podUid, tokens, context.client());
+          case API_ALONE -> new DryVolumes(tokens, context.client());
+        };
     this.images = new PodImages(crew.puller(), context.events(), context.timers(), threads, wake);
     this.launcher = new Launcher(context, node, volumes, lastWords);
     this.stopper = new Stopper(context, node, threads, wake);

@@ -2,10 +2,7 @@ package kemudi.node.runtime;
 
 import io.vertx.grpc.common.GrpcStatus;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,10 +12,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import kemudi.model.object.ObjectKey;
+import kemudi.node.simulated.MemoryRuntime;
 
-/// A runtime in memory, whose containers run until a test or a stop ends them.
-public final class FakeRuntime implements ContainerRuntime {
+/// A runtime in memory that notes what it is asked, with images and faults that a test sets.
+public final class FakeRuntime extends MemoryRuntime {
   private static final String DIGEST = "@sha256:0";
 
   public final Set<String> localImages = ConcurrentHashMap.newKeySet();
@@ -43,18 +40,12 @@ public final class FakeRuntime implements ContainerRuntime {
   /// New sandboxes wait for this.
   public volatile CompletableFuture<Boolean> sandboxGate = CompletableFuture.completedFuture(true);
 
-  private final InstantSource clock;
-  private final Map<String, Sandbox> sandboxes = new LinkedHashMap<>();
-  private final Map<String, String> podOfSandbox = new HashMap<>();
-  private final Map<String, Instance> instances = new LinkedHashMap<>();
-  private int ids;
-
   public FakeRuntime(InstantSource clock) {
-    this.clock = clock;
+    super(clock);
   }
 
   public synchronized List<String> running() {
-    return instances.values().stream()
+    return instances().stream()
         .filter(Instance::isRunning)
         .map(run -> run.name() + "#" + run.attempt())
         .toList();
@@ -63,151 +54,47 @@ public final class FakeRuntime implements ContainerRuntime {
   /// Ends the running container of this name.
   public synchronized void exit(String name, int code) {
     end(
-        instances.values().stream()
+        instances().stream()
             .filter(run -> run.isRunning() && run.name().equals(name))
             .findFirst()
-            .orElseThrow(),
+            .orElseThrow()
+            .id(),
         code);
   }
 
-  /// Ends everything, as a reboot does.
-  public synchronized void reboot() {
-    List.copyOf(sandboxes.keySet()).forEach(this::stopSandbox);
-  }
-
-  private void end(Instance run, int code) {
-    put(
-        run,
-        Instance.State.EXITED,
-        run.startedAt(),
-        Optional.of(
-            new Instance.Exit(code, clock.instant(), code == 0 ? "Completed" : "Error", "")));
-    onExit.accept(podOfSandbox.get(run.sandboxId()));
-  }
-
-  private void put(
-      Instance run,
-      Instance.State state,
-      Optional<Instant> startedAt,
-      Optional<Instance.Exit> exit) {
-    instances.put(
-        run.id(),
-        new Instance(
-            run.id(),
-            run.sandboxId(),
-            run.name(),
-            run.attempt(),
-            state,
-            startedAt,
-            exit,
-            run.image(),
-            run.imageId(),
-            run.notes()));
+  @Override
+  protected void ended(String podUid) {
+    onExit.accept(podUid);
   }
 
   @Override
-  public synchronized Observed observe(String podUid) {
-    return new Observed(
-        sandboxes.values().stream()
-            .filter(sandbox -> podUid.equals(podOfSandbox.get(sandbox.id())))
-            .toList(),
-        instances.values().stream()
-            .filter(run -> podUid.equals(podOfSandbox.get(run.sandboxId())))
-            .toList());
-  }
-
-  @Override
-  public synchronized Map<String, Set<String>> survey() {
-    return sandboxes.values().stream()
-        .collect(
-            Collectors.groupingBy(
-                sandbox -> podOfSandbox.get(sandbox.id()),
-                Collectors.mapping(Sandbox::toString, Collectors.toSet())));
+  protected List<String> addressesFor(Cri.SandboxConfig config) {
+    if (!sandboxComplaint.isEmpty()) {
+      throw new RuntimeFailure(GrpcStatus.UNKNOWN, sandboxComplaint, null);
+    }
+    return List.of("10.244.0." + (made() + 1));
   }
 
   @Override
   public String runSandbox(Cri.SandboxConfig config, String handler) {
     sandboxGate.join();
-    return addSandbox(config);
-  }
-
-  private synchronized String addSandbox(Cri.SandboxConfig config) {
-    if (!sandboxComplaint.isEmpty()) {
-      throw new RuntimeFailure(GrpcStatus.UNKNOWN, sandboxComplaint, null);
-    }
-    String id = "sandbox" + ++ids;
-    Cri.SandboxMetadata metadata = config.getMetadata();
-    sandboxes.put(
-        id,
-        new Sandbox(
-            id,
-            new ObjectKey(metadata.getNamespace(), metadata.getName()),
-            metadata.getAttempt(),
-            true,
-            List.of("10.244.0." + ids)));
-    podOfSandbox.put(id, metadata.getUid());
-    return id;
-  }
-
-  @Override
-  public synchronized void stopSandbox(String id) {
-    List.copyOf(instances.values()).stream()
-        .filter(run -> run.isRunning() && run.sandboxId().equals(id))
-        .forEach(run -> end(run, 255));
-    sandboxes.computeIfPresent(
-        id, (_, sandbox) -> new Sandbox(id, sandbox.pod(), sandbox.attempt(), false, List.of()));
-  }
-
-  @Override
-  public synchronized void removeSandbox(String id) {
-    instances.values().removeIf(run -> run.sandboxId().equals(id));
-    sandboxes.remove(id);
+    return super.runSandbox(config, handler);
   }
 
   @Override
   public synchronized String createContainer(
       String sandboxId, Cri.ContainerConfig config, Cri.SandboxConfig sandbox) {
-    String id = "container" + ++ids;
-    String image = config.getImage().getImage();
-    String name = config.getMetadata().getName();
-    instances.put(
-        id,
-        new Instance(
-            id,
-            sandboxId,
-            name,
-            config.getMetadata().getAttempt(),
-            Instance.State.CREATED,
-            Optional.empty(),
-            Optional.empty(),
-            image,
-            image,
-            config.getAnnotationsMap()));
-    configs.put(name, config);
-    return id;
-  }
-
-  @Override
-  public synchronized void startContainer(String id) {
-    put(instances.get(id), Instance.State.RUNNING, Optional.of(clock.instant()), Optional.empty());
+    configs.put(config.getMetadata().getName(), config);
+    return super.createContainer(sandboxId, config, sandbox);
   }
 
   @Override
   public synchronized void stopContainer(String id, Duration grace) {
-    Instance run = instances.get(id);
-    if (run != null && run.isRunning()) {
-      stops.add(run.name() + " " + grace.toSeconds());
-      end(run, 0);
-    }
+    find(id)
+        .filter(Instance::isRunning)
+        .ifPresent(run -> stops.add(run.name() + " " + grace.toSeconds()));
+    super.stopContainer(id, grace);
   }
-
-  @Override
-  public synchronized void removeContainer(String id) {
-    instances.remove(id);
-  }
-
-  @Override
-  public void reopenLog(String id) {}
 
   @Override
   public Cri.ExecSyncResponse exec(String id, List<String> command, Duration timeout) {
@@ -247,12 +134,12 @@ public final class FakeRuntime implements ContainerRuntime {
 
   @Override
   public synchronized void resizeContainer(String id, Cri.Resources resources) {
-    resized.put(instances.get(id).name(), resources);
+    resized.put(find(id).orElseThrow().name(), resources);
   }
 
   @Override
   public synchronized Map<String, Footprint> layers() {
-    return instances.values().stream()
+    return instances().stream()
         .collect(
             Collectors.toMap(
                 Instance::id, run -> new Footprint(written.getOrDefault(run.name(), 0L), 1)));
@@ -261,7 +148,7 @@ public final class FakeRuntime implements ContainerRuntime {
   @Override
   public synchronized List<Cri.Image> unusedImages() {
     return localImages.stream()
-        .filter(name -> instances.values().stream().noneMatch(run -> run.imageId().equals(name)))
+        .filter(name -> instances().stream().noneMatch(run -> run.imageId().equals(name)))
         .map(
             name ->
                 Cri.Image.newBuilder()

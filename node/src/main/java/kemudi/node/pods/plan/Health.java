@@ -11,6 +11,10 @@ public record Health(boolean hookDone, boolean started, boolean ready, Optional<
   public static final Health GOOD = new Health(true, true, true, Optional.empty());
   public static final Health UNPROVEN = new Health(true, false, false, Optional.empty());
 
+  public Health unready() {
+    return new Health(hookDone, started, false, verdict);
+  }
+
   /// A decision to kill, with the grace that the probe asks for in place of the pod's.
   public record Verdict(String why, Optional<Duration> grace) {}
 }

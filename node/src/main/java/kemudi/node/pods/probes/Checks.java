@@ -11,4 +11,9 @@ public interface Checks {
 
   /// Runs a hook. It is what it does that counts, so an HTTP hook passes with any status.
   Finding hook(LifecycleHandler hook, Target target, Duration timeout) throws InterruptedException;
+
+  /// Whether a container counts as unready whatever its probes find, and even if it has none.
+  default boolean holdsBack(String containerId) {
+    return false;
+  }
 }

@@ -39,7 +39,9 @@ public final class PodProbes implements AutoCloseable {
                             run.id(), _ -> begin(pod, member, run, podAddress))
                         : checkups.get(run.id());
                 if (checkup != null) {
-                  known.put(run.id(), checkup.health());
+                  Health health = checkup.health();
+                  known.put(
+                      run.id(), means.checks().holdsBack(run.id()) ? health.unready() : health);
                   if (!run.isRunning()) {
                     checkup.close(); // but kept, for its verdict
                   }

@@ -41,7 +41,7 @@ final class ClaimedVolumes {
     boolean first = !Files.exists(note);
     PersistentVolume bound =
         first
-            ? lookUp(pod, volume, claim)
+            ? lookUp(client, pod, volume, claim)
             : new PersistentVolume(YamlReader.readObject(Files.readString(note)));
     boolean readOnly = volume.persistentVolumeClaimOrEmpty().readOnly();
     NFSVolumeSource export = bound.spec().nfs();
@@ -70,7 +70,7 @@ final class ClaimedVolumes {
     return place;
   }
 
-  private PersistentVolume lookUp(Pod pod, Volume volume, ObjectKey key) {
+  static PersistentVolume lookUp(Client client, Pod pod, Volume volume, ObjectKey key) {
     PersistentVolumeClaim claim = client.get(PersistentVolumeClaim.TYPE, key);
     Claims.foreign(pod, volume, claim)
         .ifPresent(

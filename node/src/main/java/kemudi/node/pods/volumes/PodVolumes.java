@@ -32,7 +32,7 @@ import kemudi.node.pods.sources.Tokens;
 
 /// The volumes of one pod. Setting them up is safe to repeat, and repeating it is how projected
 /// files are kept current.
-public final class PodVolumes {
+public final class PodVolumes implements Volumes {
   private final PodFolders folders;
   private final String podUid;
   private final Tokens tokens;
@@ -49,8 +49,8 @@ public final class PodVolumes {
     this.tokens = tokens;
   }
 
-  /// Sets up or refreshes each volume that a container mounts, and returns what went wrong. A
-  /// volume that cannot be refreshed keeps its files.
+  /// A volume that cannot be refreshed keeps its files.
+  @Override
   public List<String> refresh(DownwardApi self, Sources sources) {
     Projection projection =
         new Projection(sources, self, wanted -> tokens.token(self.pod(), wanted));
@@ -62,20 +62,23 @@ public final class PodVolumes {
           refresh(volume, projection);
         }
       } catch (Refusal | ApiException | Problem | IOException e) {
-        complaints.add(
-            "MountVolume.SetUp failed for volume \"%s\" : %s"
-                .formatted(volume.name(), e instanceof IOException ? e : e.getMessage()));
+        complaints.add(complaint(volume, e));
       }
     }
     return complaints;
   }
 
-  /// Whether every volume that a container mounts has its place.
+  static String complaint(Volume volume, Exception cause) {
+    return "MountVolume.SetUp failed for volume \"%s\" : %s"
+        .formatted(volume.name(), cause instanceof IOException ? cause : cause.getMessage());
+  }
+
+  @Override
   public boolean areReady(Pod pod) {
     return places.keySet().containsAll(mounted(pod));
   }
 
-  private static Set<String> mounted(Pod pod) {
+  static Set<String> mounted(Pod pod) {
     return Member.allOf(pod).stream()
         .flatMap(member -> member.spec().volumeMounts().stream())
         .map(VolumeMount::name)
@@ -161,7 +164,7 @@ public final class PodVolumes {
     return group == null ? OptionalLong.empty() : OptionalLong.of(group);
   }
 
-  /// What to give the runtime for one mount. `slot` names the mount among all of the pod's.
+  @Override
   public Place place(String volume, String subPath, String slot) {
     Place whole = places.get(volume);
     if (whole == null) {
@@ -195,7 +198,7 @@ public final class PodVolumes {
     return new Place(target, whole.readOnly(), whole.ours());
   }
 
-  /// Says that the pod is over, before its volumes are removed.
+  @Override
   public void abandon() {
     nfs.abandon();
   }

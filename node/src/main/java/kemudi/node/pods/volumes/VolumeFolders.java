@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import kemudi.model.api.core.Node;
 import kemudi.model.client.Client;
@@ -26,16 +27,21 @@ public final class VolumeFolders implements Component {
   private final Client client;
   private final Informer<Node> nodes;
   private final ObjectKey self;
-  private final Path home;
-  private final Mounts mounts;
+  private final UnaryOperator<FolderOrder> hands;
   private final WorkQueue<String> queue;
 
   public VolumeFolders(NodeContext context, Mounts mounts) {
-    this.mounts = mounts;
+    this(
+        context,
+        (FolderOrder order) -> carryOut(order, FolderOrder.home(context.layout()), mounts));
+  }
+
+  /// `hands` carries out an order, and returns the answer to it.
+  public VolumeFolders(NodeContext context, UnaryOperator<FolderOrder> hands) {
+    this.hands = hands;
     client = context.client();
     nodes = context.informers().of(Node.TYPE);
     self = ObjectKey.cluster(context.name());
-    home = FolderOrder.home(context.layout());
     queue = new WorkQueue<>("volume folders", context.timers());
   }
 
@@ -57,7 +63,7 @@ public final class VolumeFolders implements Component {
     Node node = client.find(Node.TYPE, self).orElse(Node.EMPTY);
     for (FolderOrder order : FolderOrder.on(node)) {
       if (order.volume().equals(volume) && order.isOpen()) {
-        FolderOrder answer = carryOut(order, home, mounts);
+        FolderOrder answer = hands.apply(order);
         client.update(answer.writtenOn(node));
         return answer.isOpen() ? Next.after(Duration.ofSeconds(30)) : Next.DONE;
       }
