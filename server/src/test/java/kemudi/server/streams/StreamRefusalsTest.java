@@ -129,7 +129,8 @@ class StreamRefusalsTest {
           - {ip: 192.0.2.8}
           - {ip: 192.0.2.9, targetRef: {kind: Pod, namespace: default, name: real}}
         """);
-    var targets = new ProxyTargets(SERVER.client(), new Random(1), null, null); // it only decides
+    var agents = new NodeAgents(SERVER.context(), () -> 0);
+    var targets = new ProxyTargets(SERVER.client(), new Random(1), agents, null); // it only decides
     assertThat(
             Stream.generate(
                     () -> targets.ofService(service, new ProxyName("http", "mixed", "80")).origin())
