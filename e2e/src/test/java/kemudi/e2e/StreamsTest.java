@@ -101,6 +101,24 @@ class StreamsTest {
         .output();
   }
 
+  /// kubectl pings every five seconds. The size decides in which socket the last bytes wait.
+  @ParameterizedTest
+  @EnumSource
+  void aPingAfterTheCommandsEndLosesNoOutput(Transport transport) {
+    String losses =
+        sh(
+                transport,
+                """
+                for size in {3,6,9,12,15}000000; do
+                  $K exec p -- head -c $size /dev/zero |
+                    (dd bs=1 count=1 status=none; sleep 6; cat) | wc -c | grep -vx $size &
+                done
+                wait
+                """)
+            .output();
+    assertThat(losses).isEmpty();
+  }
+
   @ParameterizedTest
   @EnumSource
   void aCommandMayEndBeforeItsInputDoes(Transport transport) {

@@ -8,7 +8,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /// A Vert.x stream as an [OutputStream] that gathers small writes and blocks while the peer lags.
-final class ReplyStream extends OutputStream {
+class ReplyStream extends OutputStream {
   private static final int CHUNK = 128 << 10;
 
   private final WriteStream<Buffer> sink;

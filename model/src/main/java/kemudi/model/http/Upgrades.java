@@ -3,6 +3,9 @@ package kemudi.model.http;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.socket.DuplexChannel;
+import io.netty.handler.ssl.SslHandler;
 import io.vertx.core.Future;
 import io.vertx.core.MultiMap;
 import io.vertx.core.Promise;
@@ -128,11 +131,29 @@ public final class Upgrades {
     return headers;
   }
 
-  /// Gives a client the server's 101, and then does as [Duplex#join].
+  /// Gives a client the server's 101, and then copies each way as [Duplex#join] does.
   public static void join(Exchange exchange, Upgraded server) throws IOException {
+    join(exchange, server, Duplex.Carrier.PLAIN);
+  }
+
+  public static void join(Exchange exchange, Upgraded server, Duplex.Carrier carrier)
+      throws IOException {
     try (Duplex far = server.wire()) {
-      Duplex.join(Duplex.of(accept(exchange, server.headers()), Buffer.buffer()), far);
+      Duplex.join(Duplex.of(accept(exchange, server.headers()), Buffer.buffer()), far, carrier);
     }
+  }
+
+  /// Tells the peer that nothing follows what has been written, and goes on reading.
+  static void endOutput(NetSocket socket) {
+    DuplexChannel channel =
+        (DuplexChannel) ((NetSocketInternal) socket).channelHandlerContext().channel();
+    SslHandler tls = channel.pipeline().get(SslHandler.class);
+    ChannelFuture said = tls == null ? channel.newSucceededFuture() : tls.closeOutbound();
+    var _ =
+        said.addListener(
+            _ -> {
+              var _ = channel.shutdownOutput();
+            });
   }
 
   private static Optional<Answer> parse(Buffer heard) {

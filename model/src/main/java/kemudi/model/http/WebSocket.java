@@ -38,7 +38,6 @@ public final class WebSocket implements AutoCloseable {
 
   private static final String KEY_SUFFIX = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"; // RFC 6455
   private static final Duration HEARTBEAT = Duration.ofSeconds(10);
-  private static final Duration LINGER = Duration.ofMinutes(10);
 
   /// Takes a client's messages, one at a time. The client is held back while it blocks.
   @FunctionalInterface
@@ -182,11 +181,10 @@ public final class WebSocket implements AutoCloseable {
     }
   }
 
-  /// Says that all has been sent, and waits for the client to agree. If the connection closed
-  /// first, the client's next ping would reset it and destroy what a slow client has yet to read.
+  /// Says that all has been sent, and waits for the client to agree.
   public void finish() throws IOException, InterruptedException {
     sendClose();
-    var _ = left.await(LINGER.toSeconds(), TimeUnit.SECONDS);
+    var _ = left.await(Duplex.LINGER.toSeconds(), TimeUnit.SECONDS);
   }
 
   @Override

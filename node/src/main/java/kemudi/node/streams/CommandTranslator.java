@@ -13,12 +13,12 @@ import java.util.stream.Stream;
 import kemudi.model.client.ApiException;
 import kemudi.model.http.WebSocket;
 
-/// Carries a remote command between a client on WebSocket v5 and a runtime on SPDY. Of the
-/// WebSocket protocols only v5 can close standard input alone, which `kubectl cp` and `exec -i`
-/// need.
+/// Carries a remote command between a client on a WebSocket and a runtime on SPDY. Of the WebSocket
+/// protocols only v5 can close standard input alone, which `kubectl cp` and `exec -i` need. A
+/// runtime speaks v4 itself, but loses output to a slow client's pings: see [SpdyRelay].
 final class CommandTranslator {
-  static final String CLIENT_PROTOCOL = "v5.channel.k8s.io";
   static final String RUNTIME_PROTOCOL = "v4.channel.k8s.io";
+  static final List<String> CLIENT_PROTOCOLS = List.of("v5.channel.k8s.io", RUNTIME_PROTOCOL);
 
   /// Starts a message whose second byte is the channel to close.
   private static final byte CLOSE = (byte) 255;

@@ -79,12 +79,16 @@ public final class PodStreams implements AutoCloseable {
 
   private void command(Exchange exchange, URI url, Wanted wanted)
       throws IOException, InterruptedException {
-    if (!offers(exchange, CommandTranslator.CLIENT_PROTOCOL)) {
+    Optional<String> protocol =
+        CommandTranslator.CLIENT_PROTOCOLS.stream()
+            .filter(each -> offers(exchange, each))
+            .findFirst();
+    if (protocol.isEmpty()) {
       server.join(url, exchange);
       return;
     }
     try (SpdyClient far = new SpdyClient(server.openSpdy(url, CommandTranslator.RUNTIME_PROTOCOL));
-        WebSocket near = WebSocket.accept(exchange, CommandTranslator.CLIENT_PROTOCOL)) {
+        WebSocket near = WebSocket.accept(exchange, protocol.get())) {
       new CommandTranslator(near, far, wanted).run();
     }
   }

@@ -12,6 +12,7 @@ import kemudi.model.http.Duplex;
 import kemudi.model.http.Exchange;
 import kemudi.model.http.Futures;
 import kemudi.model.http.Upgrades;
+import kemudi.model.http.WebSocket;
 
 /// Opens the streams that a runtime has prepared.
 final class StreamingServer implements AutoCloseable {
@@ -36,7 +37,9 @@ final class StreamingServer implements AutoCloseable {
 
   /// Lets a caller speak to the runtime in whichever protocol the two agree on.
   void join(URI url, Exchange exchange) throws IOException {
-    Upgrades.join(exchange, open(url, exchange.method(), Upgrades.handshakeOf(exchange)));
+    Upgrades.Upgraded runtime = open(url, exchange.method(), Upgrades.handshakeOf(exchange));
+    Upgrades.join(
+        exchange, runtime, WebSocket.isAskedFor(exchange) ? Duplex.Carrier.PLAIN : new SpdyRelay());
   }
 
   private Upgrades.Upgraded open(URI url, String method, MultiMap headers) {
