@@ -37,6 +37,12 @@ public record Host(Testnet testnet, int number) {
         .toList();
   }
 
+  /// The words that run one of the machine's own programs in this host's network alone.
+  List<String> networkPrefix() {
+    String init = Run.of(testnet.command("pid"), "", Integer.toString(number)).output();
+    return List.of("nsenter", "--target", init, "--net");
+  }
+
   public Run run(String... words) {
     return Run.of(prefix(), "", words);
   }
