@@ -32,11 +32,13 @@ train() {
   rm -f "$1/trial"
 }
 
-# Deletes the builds beside the one in folder $1, but none that a process still runs.
+# Deletes the builds beside the one in folder $1, but none that a process or the unit runs.
 remove_unused_builds() {
   local old
   for old in "${1%/*}"/build-*; do
-    [[ $old == "$1" ]] || grep -qsF "/${old##*/}/" /proc/[0-9]*/cmdline || rm -rf "$old"
+    [[ $old == "$1" ]] ||
+      grep -qsF "/${old##*/}/" /proc/[0-9]*/cmdline /etc/systemd/system/kemudi.service ||
+      rm -rf "$old"
   done
 }
 

@@ -6,14 +6,17 @@ import kemudi.app.daemon.Daemon;
 import kemudi.app.daemon.DaemonProcess;
 import kemudi.model.host.Layout;
 
-/// Runs a command, or the daemon that `up` has spawned.
+/// Runs a command, or the daemon that `up` or systemd has started.
 public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
     // The daemon takes no options, so its start need not wait for the command line's parser.
-    boolean daemon = arguments.length == 1 && arguments[0].equals(DaemonProcess.ARGUMENT);
     System.exit(
-        daemon ? Daemon.runDetached() : Kemudi.run(Layout.SYSTEM, Terminal.system(), arguments));
+        switch (arguments.length == 1 ? arguments[0] : "") {
+          case DaemonProcess.ARGUMENT -> Daemon.runDetached();
+          case DaemonProcess.SERVICE_ARGUMENT -> Daemon.runAsService();
+          default -> Kemudi.run(Layout.SYSTEM, Terminal.system(), arguments);
+        });
   }
 }

@@ -95,6 +95,7 @@ public final class NodeAgent implements Component {
   private final Lifecycle parts = new Lifecycle();
   private final CountDownLatch networkReady = new CountDownLatch(1);
   private Consumer<IpAddress> serverCalls = _ -> {};
+  private Runnable shutdown = () -> {};
 
   /// `depot` is where the cluster's images are: on this machine, or on its server.
   public NodeAgent(NodeContext context, Options options, Depot depot) {
@@ -218,6 +219,11 @@ public final class NodeAgent implements Component {
             network::isReady,
             pods.warden()::conditions);
     pods.warden().onChange(registration::refresh);
+    shutdown =
+        () -> {
+          registration.shutDown();
+          pods.shutDown();
+        };
 
     Prober prober =
         new Prober(pods::report)
@@ -284,6 +290,11 @@ public final class NodeAgent implements Component {
     } catch (InterruptedException e) {
       throw new Stopped(e);
     }
+  }
+
+  /// For a machine that is going off: stops every pod with its hooks and grace period.
+  public void shutDown() {
+    shutdown.run();
   }
 
   private record Gates(Registry registry, NodeNetwork network, BuildContainers builds)

@@ -14,7 +14,7 @@ import picocli.CommandLine.Command;
     name = "down",
     header = "End the daemon and all pods, and undo every change to the machine.",
     description = {
-      "Links, routes, rules, mounts and entries in /etc/hosts go. Data stays, so `kemudi up` brings the cluster back.",
+      "Links, routes, rules, mounts and entries in /etc/hosts go, and the systemd unit is disabled. Data stays, so `kemudi up` brings the cluster back.",
       ""
     })
 final class DownCommand implements Action {
@@ -41,7 +41,9 @@ final class DownCommand implements Action {
   }
 
   static void takeDown(MachineFiles files, Terminal terminal) throws IOException {
-    new DaemonProcess(files.layout()).stop();
+    DaemonProcess daemon = new DaemonProcess(files.layout());
+    daemon.stop();
+    daemon.disableAtBoot();
     if (files.mayHaveRunPods()) {
       terminal.progress("Ending pods and undoing changes to the machine");
       NodeAgent.undo(files.layout());

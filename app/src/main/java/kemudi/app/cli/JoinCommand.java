@@ -126,7 +126,7 @@ final class JoinCommand implements Action {
           daemon.stop(); // or it might write its own membership over this one
           membership.save(machine.layout());
         }
-        starter.ensureRunning(files.save(machine));
+        starter.ensureRunning(machine, files.save(machine));
         JsonObject ready = daemon.ask(Question.READY, "", terminal::progress);
         if (!ready.string("trouble").isEmpty()) {
           throw new Problem(

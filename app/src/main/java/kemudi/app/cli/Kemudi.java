@@ -53,6 +53,37 @@ public final class Kemudi {
 
   /// Runs one command and returns its exit code.
   public static int run(Layout defaults, Terminal terminal, String... arguments) {
+    Map<String, Supplier<Callable<Integer>>> commands = commands(defaults, terminal);
+    String[] words = respelled(arguments);
+    CommandLine line = new CommandLine(new Kemudi());
+    // Reading a command's annotations takes time, so only help and mistakes pay for all of them.
+    commands.forEach(
+        (name, command) -> {
+          if (name.equals(words[0]) || !commands.containsKey(words[0])) {
+            line.addSubcommand(name, command.get());
+          }
+        });
+    return line.setOut(terminal.out())
+        .setErr(terminal.err())
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .registerConverter(IpAddress.class, Kemudi::address)
+        .setParameterExceptionHandler((mistake, _) -> report(terminal, advice(mistake), MISUSED))
+        .setExecutionExceptionHandler(
+            (failure, _, _) -> report(terminal, explanation(failure), FAILED))
+        .execute(words);
+  }
+
+  /// Every command with its options, for what is generated from them.
+  static CommandLine model(Terminal terminal) {
+    CommandLine line = new CommandLine(new Kemudi());
+    commands(Layout.SYSTEM, terminal)
+        .forEach((name, command) -> line.addSubcommand(name, command.get()));
+    return line;
+  }
+
+  private static Map<String, Supplier<Callable<Integer>>> commands(
+      Layout defaults, Terminal terminal) {
     MachineFiles files = new MachineFiles(defaults);
     Map<String, Supplier<Callable<Integer>>> commands = new LinkedHashMap<>();
     commands.put("up", () -> new UpCommand(files, terminal));
@@ -72,26 +103,9 @@ public final class Kemudi {
     commands.put("stop", () -> new StopCommand(defaults, terminal));
     commands.put("down", () -> new DownCommand(files, terminal));
     commands.put("reset", () -> new ResetCommand(files, terminal));
+    commands.put("completion", () -> new CompletionCommand(terminal));
     commands.put("version", () -> new VersionCommand(terminal));
-
-    String[] words = respelled(arguments);
-    CommandLine line = new CommandLine(new Kemudi());
-    // Reading a command's annotations takes time, so only help and mistakes pay for all of them.
-    commands.forEach(
-        (name, command) -> {
-          if (name.equals(words[0]) || !commands.containsKey(words[0])) {
-            line.addSubcommand(name, command.get());
-          }
-        });
-    return line.setOut(terminal.out())
-        .setErr(terminal.err())
-        .setExpandAtFiles(false)
-        .setCaseInsensitiveEnumValuesAllowed(true)
-        .registerConverter(IpAddress.class, Kemudi::address)
-        .setParameterExceptionHandler((mistake, _) -> report(terminal, advice(mistake), MISUSED))
-        .setExecutionExceptionHandler(
-            (failure, _, _) -> report(terminal, explanation(failure), FAILED))
-        .execute(words);
+    return commands;
   }
 
   /// What people type out of habit, as this command line spells it.

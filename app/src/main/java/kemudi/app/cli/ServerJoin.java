@@ -59,7 +59,7 @@ record ServerJoin(MachineFiles files, Terminal terminal, boolean mayInstall) {
           daemon.stop();
           joining.completeAsServer(machine, terminal::progress);
         }
-        starter.ensureRunning(files.save(machine));
+        starter.ensureRunning(machine, files.save(machine));
         report(machine, daemon.ask(Question.READY, "", terminal::progress));
       }
     }

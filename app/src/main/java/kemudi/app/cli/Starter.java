@@ -1,13 +1,18 @@
 package kemudi.app.cli;
 
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import kemudi.app.backup.UpgradeSnapshots;
 import kemudi.app.daemon.DaemonProcess;
+import kemudi.app.daemon.Question;
 import kemudi.app.machine.Machine;
 import kemudi.app.machine.Packages;
 import kemudi.app.machine.Preflight;
+import kemudi.model.lifecycle.Problem;
 import kemudi.node.NodeAgent;
 import kemudi.node.context.Needs;
 import kemudi.node.network.firewall.Firewalls;
@@ -37,6 +42,9 @@ final class Starter {
     if (!Packages.missing(wishes).isEmpty()) { // all else works without them
       terminal.note(Packages.notInstalled(wishes).getMessage());
     }
+    if (machine.role().runsPods() && !Packages.canInstall() && daemon.find().isEmpty()) {
+      terminal.note(Packages.CAUTION);
+    }
     if (machine.role().runsPods()) {
       Firewalls.obstacles(machine.network().pods(), machine.address())
           .forEach(obstacle -> terminal.note(obstacle.advice()));
@@ -55,18 +63,42 @@ final class Starter {
     }
   }
 
-  void ensureRunning(boolean changed) throws IOException {
+  /// Sees that this build runs the machine, now and after a boot. `changed` says that the machine
+  /// has new options.
+  void ensureRunning(Machine machine, boolean changed) throws IOException {
     Optional<ProcessHandle> running = daemon.find();
-    if (running.isPresent()) {
-      if (!changed && daemon.isThisBuild(running.get())) {
-        return;
-      }
+    boolean upgrade = running.isPresent() && !daemon.isThisBuild(running.get());
+    if (upgrade && machine.role().isServer()) {
+      saveSnapshot(machine);
+    }
+    if (running.isPresent() && (upgrade || changed)) {
       terminal.progress(
           "Restarting "
               + (changed ? "with the new options" : "on the new build")
               + "; pods keep serving");
       daemon.stop();
     }
-    daemon.spawn(terminal::progress);
+    if (running.isEmpty() || upgrade || changed) {
+      daemon.spawn(terminal::progress);
+    }
+    daemon.enableAtBoot();
+  }
+
+  /// The old daemon writes it, so it is in a format that the old release reads.
+  private void saveSnapshot(Machine machine) throws IOException {
+    Path handed;
+    try {
+      handed = Path.of(daemon.ask(Question.SNAPSHOT, "", terminal::progress).string("file"));
+    } catch (Problem e) {
+      throw new Problem(
+          "no-upgrade-snapshot",
+          "The old build still runs, because it gave no snapshot to go back to: " + e.what(),
+          "Mend that and try again. To upgrade without one, run `kemudi stop` first.",
+          e);
+    }
+    terminal.note(
+        "The old build can restore the snapshot "
+            + new UpgradeSnapshots(machine.layout()).keep(handed, Instant.now())
+            + ".");
   }
 }

@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
     name = "stop",
     header = "End the daemon, and leave pods serving.",
     description = {
-      "Apps and their Services keep answering; the API, DNS and the registry are away until `kemudi up`.",
+      "Apps and their Services keep answering; the API, DNS and the registry are away until `kemudi up`, or under systemd the next boot.",
       ""
     })
 final class StopCommand implements Action {
@@ -26,6 +26,7 @@ final class StopCommand implements Action {
   public void run() throws IOException {
     Preflight.requireRoot("stop");
     if (daemon.find().isEmpty()) {
+      daemon.stop(); // systemd may be about to restart one that crashed
       terminal.print("kemudi is not running.");
       return;
     }

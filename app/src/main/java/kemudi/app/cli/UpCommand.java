@@ -145,7 +145,7 @@ final class UpCommand implements Action {
       if (foreground) {
         here = Optional.of(Daemon.start(machine, terminal::progress));
       } else {
-        new Starter(daemon, terminal).ensureRunning(changed);
+        new Starter(daemon, terminal).ensureRunning(machine, changed);
       }
       for (Map.Entry<String, String> setting : settings.entrySet()) {
         ask(daemon, here, Question.SET, setting.getKey() + "=" + setting.getValue());

@@ -1,7 +1,6 @@
 package kemudi.app.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
+import kemudi.model.join.Release;
 import kemudi.model.json.JsonObject;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -9,9 +8,7 @@ import picocli.CommandLine.Mixin;
 @Command(name = "version", header = "Print the release. It needs no cluster.")
 final class VersionCommand implements Action {
   private static final String KUBERNETES = "1.34";
-  private static final String RELEASE =
-      requireNonNullElse(
-          VersionCommand.class.getPackage().getImplementationVersion(), "unpackaged");
+  private static final String RELEASE = Release.THIS.name();
   private static final String JAVA = System.getProperty("java.version");
 
   @Mixin Output output = new Output();

@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import kemudi.app.machine.FileFailures;
@@ -50,9 +53,24 @@ public final class Daemon {
   /// Runs the daemon that [DaemonProcess#spawn] started, telling it on standard output how the
   /// start went. Returns only if that failed, with an exit code.
   public static int runDetached() {
+    return run(System.out);
+  }
+
+  /// The same for the daemon that systemd started, whose standard error goes to the journal.
+  public static int runAsService() {
+    try (OutputStream report = new StartReport(Layout.SYSTEM).write()) {
+      return run(report);
+    } catch (IOException e) {
+      System.err.println("kemudi: " + FileFailures.problem(e).getMessage());
+      return 1;
+    }
+  }
+
+  private static int run(OutputStream replies) {
+    PrintStream supervisor = System.err;
     AtomicReference<@Nullable Daemon> running = new AtomicReference<>();
     Replies.write(
-        System.out,
+        replies,
         progress -> {
           try {
             Machine machine =
@@ -64,13 +82,16 @@ public final class Daemon {
                                 "not-set-up",
                                 "This machine has never been started",
                                 "Run `kemudi up`."));
+            Files.createDirectories(machine.layout().logs());
             System.setErr(
                 new PrintStream(
                     new RotatingFile(logFile(machine.layout()), LOG_FILE_BYTES), true, UTF_8));
             running.set(start(machine, progress));
             return JsonObject.EMPTY;
           } catch (IOException e) {
-            throw FileFailures.problem(e);
+            throw told(supervisor, FileFailures.problem(e));
+          } catch (Problem e) {
+            throw told(supervisor, e);
           }
         });
     Daemon daemon = running.get();
@@ -78,6 +99,11 @@ public final class Daemon {
       daemon.serveUntilSignal();
     }
     return 1;
+  }
+
+  private static Problem told(PrintStream supervisor, Problem problem) {
+    supervisor.println("kemudi: " + problem.getMessage());
+    return problem;
   }
 
   /// Starts the machine's parts in this process. They stop when it is told to end.
@@ -145,7 +171,14 @@ public final class Daemon {
   }
 
   private void stop() {
-    lifecycle.close();
+    try {
+      if (started.state() == Future.State.SUCCESS && SystemdService.isShuttingDown()) {
+        LOG.info("the machine is shutting down, so its pods are stopped");
+        started.resultNow().stopPods();
+      }
+    } finally {
+      lifecycle.close();
+    }
     LOG.info("stopped");
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
@@ -30,6 +31,10 @@ public final class DaemonProcess {
   /// The one argument that makes the program a daemon.
   public static final String ARGUMENT = "daemon";
 
+  /// The same, for the daemon that systemd starts.
+  public static final String SERVICE_ARGUMENT = "service";
+
+  private static final String SILENT = "daemon-silent";
   private static final Duration START_PATIENCE = Duration.ofMinutes(3);
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(15);
 
@@ -88,22 +93,50 @@ public final class DaemonProcess {
   /// Starts a daemon that outlives this command and its terminal, and returns once its parts have
   /// started.
   public void spawn(Consumer<String> progress) throws IOException {
+    List<String> java = javaCommand(ProcessHandle.current());
+    Optional<SystemdService> service = SystemdService.find(layout);
+    if (service.isPresent()) {
+      startService(service.get(), java, progress);
+    } else {
+      awaitStart(detach(java).getInputStream(), jvmLog(layout).toString(), progress);
+    }
+  }
+
+  private Process detach(List<String> java) throws IOException {
     List<String> command =
         new ArrayList<>(List.of(Program.find("setsid").orElseThrow().toString()));
-    command.addAll(javaCommand(ProcessHandle.current()));
+    command.addAll(java);
     command.add(ARGUMENT);
-    Path lastWords = jvmLog(layout);
     ProcessBuilder builder =
         new ProcessBuilder(command)
             .directory(new File("/"))
             .redirectInput(new File("/dev/null"))
-            .redirectError(Redirect.appendTo(lastWords.toFile()));
+            .redirectError(Redirect.appendTo(jvmLog(layout).toFile()));
     builder
         .environment()
         .putIfAbsent("MALLOC_ARENA_MAX", "2"); // glibc would keep a heap for each thread
-    Process daemon = builder.start();
+    return builder.start();
+  }
+
+  private void startService(SystemdService service, List<String> java, Consumer<String> progress)
+      throws IOException {
+    StartReport report = new StartReport(layout);
+    report.clear();
+    Optional<ProcessHandle> daemon = service.start(java);
+    try (InputStream replies =
+        report.follow(() -> daemon.filter(ProcessHandle::isAlive).isPresent())) {
+      awaitStart(replies, "`journalctl -u kemudi`", progress);
+    } catch (Problem e) {
+      if (!e.code().equals(SILENT)) {
+        service.beginStop(); // or it would fail again every few seconds, behind the user's back
+      }
+      throw e;
+    }
+  }
+
+  private void awaitStart(InputStream replies, String lastWords, Consumer<String> progress) {
     try {
-      if (Replies.read(daemon.getInputStream(), progress, START_PATIENCE).isEmpty()) {
+      if (Replies.read(replies, progress, START_PATIENCE).isEmpty()) {
         throw new Problem(
             "daemon-ended",
             "The daemon ended while it was starting",
@@ -111,6 +144,21 @@ public final class DaemonProcess {
       }
     } catch (TimeoutException e) {
       throw silent(START_PATIENCE, e);
+    }
+  }
+
+  /// If systemd runs the daemon, has it do so at every boot.
+  public void enableAtBoot() throws IOException {
+    SystemdService.find(layout)
+        .filter(service -> service.process().isPresent())
+        .ifPresent(SystemdService::enable);
+  }
+
+  /// Undoes all that systemd was told.
+  public void disableAtBoot() throws IOException {
+    Optional<SystemdService> service = SystemdService.find(layout);
+    if (service.isPresent()) {
+      service.get().remove();
     }
   }
 
@@ -165,15 +213,17 @@ public final class DaemonProcess {
 
   private Problem silent(Duration patience, TimeoutException cause) {
     return new Problem(
-        "daemon-silent",
+        SILENT,
         "The daemon did not answer within " + patience.toSeconds() + " s",
         "See " + Daemon.logFile(layout) + ", then run `kemudi stop` and `kemudi up`.",
         cause);
   }
 
-  /// Ends the daemon, by force if it must, and returns whether there was one.
+  /// Ends the daemon, by force if it must, and returns whether there was one. systemd does not
+  /// start it again before the next boot.
   public boolean stop() throws IOException {
     Optional<ProcessHandle> daemon = find();
+    SystemdService.find(layout).ifPresent(SystemdService::beginStop);
     if (daemon.isEmpty()) {
       return false;
     }

@@ -111,6 +111,18 @@ final class LocalNode implements AutoCloseable {
     return true;
   }
 
+  /// Stops every pod, and keeps the agent from starting anew, which would start them again.
+  void shutDown() {
+    Running last;
+    synchronized (this) {
+      closed = true;
+      last = running;
+    }
+    if (last != null) {
+      last.agent().shutDown();
+    }
+  }
+
   private synchronized NodeAgent agent() {
     if (running == null) {
       throw new Problem(

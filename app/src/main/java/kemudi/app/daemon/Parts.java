@@ -8,4 +8,7 @@ import kemudi.model.lifecycle.Component;
 public sealed interface Parts extends Component permits ServerParts, WorkerParts {
   /// Answers a command's question, or throws a [Problem].
   JsonObject answer(Question question, String argument, Consumer<String> listener);
+
+  /// Stops this machine's pods in good order, because it is going off.
+  void stopPods();
 }

@@ -316,6 +316,11 @@ public final class ServerParts implements Parts {
   }
 
   @Override
+  public void stopPods() {
+    node.shutDown();
+  }
+
+  @Override
   public void close() {
     lateStart.close();
     lifecycle.close();

@@ -157,6 +157,11 @@ final class WorkerParts implements Parts {
   }
 
   @Override
+  public void stopPods() {
+    node.shutDown();
+  }
+
+  @Override
   public void close() {
     lifecycle.close();
   }

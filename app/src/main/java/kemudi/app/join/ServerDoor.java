@@ -26,6 +26,7 @@ import kemudi.model.join.Grant;
 import kemudi.model.join.Greeting;
 import kemudi.model.join.JoinToken;
 import kemudi.model.join.Prospect;
+import kemudi.model.join.Release;
 import kemudi.model.join.Renewal;
 import kemudi.model.join.ServerGrant;
 import kemudi.model.json.JsonObject;
@@ -128,7 +129,10 @@ public final class ServerDoor implements AutoCloseable {
       // Only the certificate that was hashed is kept, not whatever follows it in the text.
       String authority = Pem.block("CERTIFICATE", Pem.content("CERTIFICATE", said.authority()));
       if (JoinToken.hashOf(Pem.certificate(authority)).equals(authorityHash)) {
-        return new Knock(host, Optional.of(new Greeting(authority, said.time())), Optional.empty());
+        return new Knock(
+            host,
+            Optional.of(new Greeting(authority, said.time(), said.release())),
+            Optional.empty());
       }
       throw new Problem(
           "other-cluster",
@@ -196,13 +200,14 @@ public final class ServerDoor implements AutoCloseable {
     return greeting.authority();
   }
 
-  /// Throws unless the server still answers.
+  /// Throws unless the server still answers, and is of a release that this one works with.
   void greet() {
     greet(PATIENCE);
   }
 
   void greet(Duration patience) {
-    call(http, host, port, Greeting.PATH, null, patience);
+    Greeting now = Greeting.of(call(http, host, port, Greeting.PATH, null, patience));
+    Release.THIS.requireFit(now.release(), host);
   }
 
   public Prospect trial(Application application) {

@@ -5,16 +5,35 @@ import static java.util.stream.Collectors.joining;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import kemudi.model.host.Program;
 import kemudi.model.lifecycle.Problem;
 import kemudi.node.context.Needs;
 
-/// Installs missing programs from Debian's packages.
+/// Installs missing programs from Debian's packages, and elsewhere says what to install.
 public final class Packages {
   static final String ETCD = "etcd-server";
 
   private static final Duration PATIENCE = Duration.ofMinutes(15);
+
+  /// For a system without apt, where these two are likely to be on.
+  public static final String CAUTION =
+      "kemudi has no policy for SELinux: if it is enforcing, install container-selinux, and try `setenforce 0` when pods are denied. firewalld drops the traffic of pods until it is told to allow it: `kemudi doctor` prints the commands.";
+
+  /// Fedora's names, where they are not Debian's.
+  private static final Map<String, String> DNF_NAMES =
+      Map.of(
+          "busybox-static",
+          "busybox",
+          "conntrack",
+          "conntrack-tools",
+          ETCD,
+          "etcd",
+          "iproute2",
+          "iproute",
+          "mount",
+          "util-linux");
 
   private Packages() {}
 
@@ -33,18 +52,30 @@ public final class Packages {
 
   /// The problem of tools that are missing and will not be installed.
   public static Problem notInstalled(List<Needs.Tool> tools) {
+    return notInstalled(tools, canInstall());
+  }
+
+  static Problem notInstalled(List<Needs.Tool> tools, boolean hasApt) {
     String programs =
         tools.stream()
             .filter(tool -> tool.find().isEmpty())
             .map(tool -> tool.places().getFirst())
             .collect(joining(", "));
-    String packages = String.join(" ", missing(tools));
+    List<String> packages = missing(tools);
     return new Problem(
         "program-missing",
         "Programs that kemudi needs are not installed: " + programs,
-        canInstall()
-            ? "Run `apt-get install " + packages + "`, or add --yes and kemudi will."
-            : "Install your distribution's packages for them (Debian's are " + packages + ").");
+        hasApt
+            ? "Run `apt-get install "
+                + String.join(" ", packages)
+                + "`, or add --yes and kemudi will."
+            : "Run `dnf install "
+                + packages.stream()
+                    .map(name -> DNF_NAMES.getOrDefault(name, name))
+                    .distinct()
+                    .collect(joining(" "))
+                + "`, or install your distribution's packages for them. "
+                + CAUTION);
   }
 
   /// Debian's containerd starts a service of its own. It is left alone: ours has another socket and

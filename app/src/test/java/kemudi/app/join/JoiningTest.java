@@ -33,6 +33,7 @@ import kemudi.model.http.HttpListener;
 import kemudi.model.join.Greeting;
 import kemudi.model.join.JoinToken;
 import kemudi.model.join.Prospect;
+import kemudi.model.join.Release;
 import kemudi.model.join.Renewal;
 import kemudi.model.json.JsonWriter;
 import kemudi.model.lifecycle.ManualTimers;
@@ -341,6 +342,29 @@ class JoiningTest {
                       real.grant().client(),
                       real.grant().address(),
                       Pem.newKeyPair().getPrivate())));
+    }
+  }
+
+  @Test
+  void aServerOfAReleaseTooFarAheadIsRefusedBeforeAnythingIsSent() {
+    CertificateAuthority authority = server.context().authority();
+    Identity identity = authority.server(Subject.of(Greeting.SERVER), List.of("127.0.0.1"));
+    Greeting greeting =
+        new Greeting(authority.pem(), server.timers().instant(), new Release("99.0", 99, 98));
+    try (HttpListener newer =
+        new HttpListener(
+            "server",
+            vertx,
+            HttpListener.secure(IpAddress.LOOPBACK, 0, identity),
+            exchange ->
+                exchange.send(200, "application/json", JsonWriter.bytes(greeting.json())))) {
+      newer.start();
+      JoinToken toNewer =
+          new JoinToken(
+              token.hosts(), newer.port(), token.authorityHash(), token.secret(), token.expiry());
+      assertThatThrownBy(() -> join(toNewer, machine("b", "192.0.2.8")))
+          .hasMessageContainingAll(
+              "too old for the 99.0 of the server at 127.0.0.1", "Install 99.0");
     }
   }
 

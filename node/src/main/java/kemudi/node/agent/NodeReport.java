@@ -33,7 +33,8 @@ record NodeReport(
     NodeSystemInfo info,
     RuntimeState runtime,
     boolean networkReady,
-    Map<String, String> pressures) {
+    Map<String, String> pressures,
+    boolean shuttingDown) {
 
   /// An unchanged status is still written this often. The Lease is the real heartbeat.
   private static final Duration HEARTBEAT = Duration.ofMinutes(5);
@@ -103,6 +104,9 @@ record NodeReport(
 
   /// Why the node cannot run pods, if it cannot.
   Optional<String> complaint() {
+    if (shuttingDown) {
+      return Optional.of("node is shutting down");
+    }
     return switch (runtime) {
       case RuntimeState.Down(String why) -> Optional.of(why);
       case RuntimeState.Up _ when !networkReady -> Optional.of("the pod network is not set up yet");

@@ -60,6 +60,7 @@ public final class Registration implements Component {
   private NodeSystemInfo info = NodeSystemInfo.EMPTY;
   private boolean labelled;
   private volatile boolean failing;
+  private volatile boolean shuttingDown;
 
   public Registration(
       NodeContext context,
@@ -100,6 +101,12 @@ public final class Registration implements Component {
     queue.add(Duty.NODE);
   }
 
+  /// Has the Node say that it is not ready, so that no more pods come.
+  public void shutDown() {
+    shuttingDown = true;
+    refresh();
+  }
+
   /// Retries at a steady pace, because a long back-off would outlast the Lease.
   private Next perform(Duty duty) {
     try {
@@ -128,7 +135,8 @@ public final class Registration implements Component {
             info,
             runtime.get(),
             networkReady.getAsBoolean(),
-            pressures.get());
+            pressures.get(),
+            shuttingDown);
     ObjectKey key = ObjectKey.cluster(context.name());
     Instant now = context.timers().instant();
     Optional<Node> found = nodes.find(key).or(() -> context.client().find(Node.TYPE, key));
@@ -147,6 +155,7 @@ public final class Registration implements Component {
     Duration elapsed = context.timers().elapsed();
     unreadySince = report.complaint().map(_ -> unreadySince.orElse(elapsed));
     if (isReady(node)
+        && !shuttingDown
         && unreadySince.filter(since -> elapsed.minus(since).compareTo(DOUBT) < 0).isPresent()) {
       return Next.after(RETRY);
     }

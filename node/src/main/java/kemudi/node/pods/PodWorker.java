@@ -67,13 +67,17 @@ final class PodWorker implements AutoCloseable {
 
   /// Has the next pass end the pod for good.
   void evict(Reclaim.Eviction eviction) {
-    reclaim.updateAndGet(
-        old -> new Reclaim(old.eviction().or(() -> Optional.of(eviction)), old.remains()));
+    reclaim.updateAndGet(old -> old.evicting(eviction));
   }
 
   /// Has the next pass remove what is left of a pod that has ended.
   void shed() {
-    reclaim.updateAndGet(old -> new Reclaim(old.eviction(), true));
+    reclaim.updateAndGet(Reclaim::shedding);
+  }
+
+  /// Has the next pass stop the pod, and no later one start it.
+  void shutDown() {
+    reclaim.updateAndGet(Reclaim::shuttingDown);
   }
 
   /// Brings a pod one plan closer to its spec, and says when to come back.
@@ -95,7 +99,7 @@ final class PodWorker implements AutoCloseable {
                 context.address().toString(),
                 runtime.idPrefix());
     report = reporting.apply(report().map(Report::waiting).orElse(Map.of()));
-    if (situation.isEnding()
+    if (situation.isStopping()
         || situation.isResizing()
         || situation.hasUntoldExit()
         || (first && pod.status().startTime() == null)) {

@@ -70,6 +70,7 @@ public final class Pods implements Component {
   private final LastPods lastPods;
   private final StaticPods staticPods;
   private final Warden warden;
+  private final Shutdown shutdown;
   private volatile long burstableShares;
 
   public Pods(NodeContext context, Surroundings node) {
@@ -102,6 +103,7 @@ public final class Pods implements Component {
             new StatusWriter(context),
             new Watches(context.client(), queue::add),
             puller);
+    this.shutdown = new Shutdown(crew, workers.values(), this::wakeAll);
   }
 
   @Override
@@ -152,6 +154,11 @@ public final class Pods implements Component {
   /// Has every pod looked at again, as when the runtime has come back.
   public void wakeAll() {
     workers.keySet().forEach(queue::add);
+  }
+
+  /// Stops every pod with its hooks and grace period, and returns once they have stopped.
+  public void shutDown() {
+    shutdown.run();
   }
 
   /// What was last found of a pod that this node has.
@@ -227,6 +234,9 @@ public final class Pods implements Component {
     }
     try {
       if (pod.isPresent()) {
+        if (shutdown.hasReached(pod.get())) {
+          worker.shutDown();
+        }
         return worker.reconcile(pod.get(), runtime);
       }
       if (worker.remove(runtime)) {

@@ -50,6 +50,19 @@ final class StatusWriter implements AutoCloseable {
     latest.remove(podUid);
   }
 
+  /// Whether the API has every report.
+  boolean isSettled() {
+    return latest.values().stream()
+        .map(Entry::report)
+        .allMatch(
+            report ->
+                pods.seen()
+                    .find(report.situation().pod().key())
+                    .map(Pod::status)
+                    .filter(stored -> !report.over(stored).equals(stored))
+                    .isEmpty());
+  }
+
   private Next write(String uid) {
     Entry entry = latest.get(uid);
     if (entry != null) {

@@ -123,7 +123,7 @@ final class StepRunner implements AutoCloseable {
 
     Result run() throws IOException {
       stopper.follow(situation.observed());
-      if (!situation.isEnding()) {
+      if (!situation.isStopping()) {
         prepare();
       }
       for (Step step : PodPlanner.plan(situation)) {

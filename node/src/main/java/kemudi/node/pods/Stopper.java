@@ -56,7 +56,7 @@ final class Stopper {
     }
     stopping.put(run.id(), step.grace());
     Duration own = context.timers().elapsed().plus(step.grace());
-    if (situation.isEnding()) { // sidecars stop later, but within the same grace
+    if (situation.isStopping()) { // sidecars stop later, but within the same grace
       podDeadline = Optional.of(podDeadline.filter(set -> set.compareTo(own) < 0).orElse(own));
     }
     Duration deadline = podDeadline.orElse(own);

@@ -45,7 +45,7 @@ public final class Cgroups implements PodGroups {
         systemdRuns());
   }
 
-  static boolean systemdRuns() {
+  public static boolean systemdRuns() {
     return Files.isDirectory(Path.of("/run/systemd/system"));
   }
 

@@ -49,11 +49,12 @@ record PodConditions(Situation situation, PodStatus status) {
         .reclaim()
         .eviction()
         .filter(Reclaim.Eviction::disruption)
+        .map(Reclaim.Eviction::message)
+        .or(() -> situation.interruption().map(Waiting::message))
         .ifPresent(
             why ->
                 conditions.add(
-                    notice(
-                        "DisruptionTarget", new Waiting("TerminationByKubelet", why.message()))));
+                    notice("DisruptionTarget", new Waiting("TerminationByKubelet", why))));
     Set<String> ours = new HashSet<>(Set.of(RESIZE_PENDING, RESIZE_IN_PROGRESS));
     conditions.forEach(condition -> ours.add(condition.type()));
     status.conditions().stream()
@@ -84,6 +85,9 @@ record PodConditions(Situation situation, PodStatus status) {
     if (Situation.isTerminal(status.phase())) {
       return Optional.of(
           new Waiting(status.phase().equals("Succeeded") ? "PodCompleted" : "PodFailed", ""));
+    }
+    if (situation.reclaim().shutdown()) { // so that traffic leaves while its hooks run
+      return Optional.of(new Waiting("NodeShutdown", "the node is shutting down"));
     }
     List<Member> unready =
         situation.members().stream()

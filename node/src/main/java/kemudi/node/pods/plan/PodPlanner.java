@@ -34,7 +34,7 @@ public final class PodPlanner {
 
   public static List<Step> plan(Situation situation) {
     PodPlanner planner = new PodPlanner(situation);
-    if (situation.isEnding()) {
+    if (situation.isStopping()) {
       planner.end();
     } else {
       planner.run();

@@ -110,12 +110,35 @@ public record Situation(
         || hasRunItsCourse();
   }
 
+  /// Whether nothing is to run now. A pod that is not also ending runs again after the next boot.
+  public boolean isStopping() {
+    return reclaim.shutdown() || isEnding();
+  }
+
+  /// Whether a shutdown has stopped all of it, the sandbox too.
+  public boolean isShutDown() {
+    return reclaim.shutdown() && observed.alive().isEmpty() && observed.readySandbox().isEmpty();
+  }
+
+  /// Why a shutdown fails the pod, if it does. One that runs to completion has not finished its
+  /// work, however politely it leaves.
+  Optional<Waiting> interruption() {
+    return reclaim.shutdown()
+            && List.of("Never", "OnFailure").contains(pod.spec().restartPolicy())
+            && !observed.instances().isEmpty()
+            && !isTerminal(pod.status().phase())
+        ? Optional.of(
+            new Waiting("Terminated", "Pod was terminated in response to imminent node shutdown."))
+        : Optional.empty();
+  }
+
   /// Why the pod as a whole has failed, whatever its containers do.
   Optional<Waiting> failure() {
     return rejection
         .or(
             () ->
                 reclaim.eviction().map(why -> new Waiting(Reclaim.Eviction.REASON, why.message())))
+        .or(this::interruption)
         .or(
             () ->
                 deadline()
@@ -211,7 +234,7 @@ public record Situation(
         pod.metadata()
             .deletionGracePeriodSecondsOr(
                 pod.spec().terminationGracePeriodSecondsOr(DEFAULT_GRACE_SECONDS));
-    return Duration.ofSeconds(
-        Math.clamp(seconds, 0, reclaim.eviction().isPresent() ? 1 : LONGEST_SECONDS));
+    long longest = reclaim.shutdown() ? Reclaim.SHUTDOWN_GRACE.toSeconds() : LONGEST_SECONDS;
+    return Duration.ofSeconds(Math.clamp(seconds, 0, reclaim.eviction().isPresent() ? 1 : longest));
   }
 }
