@@ -5,15 +5,14 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kemudi.app.daemon.DaemonProcess;
 import kemudi.app.daemon.Question;
 import kemudi.app.machine.MachineFiles;
 import kemudi.app.machine.Preflight;
+import kemudi.app.settings.SettingsDesk;
 import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonObject;
-import kemudi.model.lifecycle.Problem;
 import kemudi.model.settings.Setting;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -56,8 +55,8 @@ final class ConfigCommand implements Action {
   public void run() throws IOException {
     switch (words.isEmpty() ? "" : words.getFirst() + "/" + (words.size() - 1)) {
       case "list/0" -> list();
-      case "get/1" -> get(setting(words.get(1)));
-      case "set/2" -> set(setting(words.get(1)), words.get(2).strip());
+      case "get/1" -> get(SettingsDesk.named(words.get(1)));
+      case "set/2" -> set(SettingsDesk.named(words.get(1)), words.get(2).strip());
       default ->
           throw new ParameterException(
               requireNonNull(spec).commandLine(),
@@ -72,7 +71,8 @@ final class ConfigCommand implements Action {
           JsonObject.of(
                   "settings",
                   JsonArray.from(
-                      Setting.ALL, setting -> described(setting, values.string(setting.name()))))
+                      Setting.ALL,
+                      setting -> SettingsDesk.described(setting, values.string(setting.name()))))
               .toString());
     } else {
       terminal.table(
@@ -83,7 +83,7 @@ final class ConfigCommand implements Action {
                           setting ->
                               List.of(
                                   setting.name(),
-                                  shown(values.string(setting.name())),
+                                  SettingsDesk.shown(values.string(setting.name())),
                                   setting.description())))
               .toList());
     }
@@ -91,25 +91,17 @@ final class ConfigCommand implements Action {
 
   private void get(Setting<?> setting) throws IOException {
     String value = ask(Question.SETTINGS, "").string(setting.name());
-    terminal.print(output.isJson() ? described(setting, value).toString() : value);
+    terminal.print(output.isJson() ? SettingsDesk.described(setting, value).toString() : value);
   }
 
   private void set(Setting<?> setting, String value) throws IOException {
-    try {
-      var _ = setting.parser().apply(value);
-    } catch (IllegalArgumentException e) {
-      throw new Problem(
-          "bad-setting",
-          "Cannot set " + setting.name() + ": " + e.getMessage(),
-          "It is unchanged; its default is " + shown(setting.fallback()) + ".",
-          e);
-    }
+    SettingsDesk.check(setting, value);
     JsonArray outside = ask(Question.SET, setting.name() + "=" + value).array("outside");
     if (output.isJson()) {
-      terminal.print(described(setting, value).with("outside", outside).toString());
+      terminal.print(SettingsDesk.described(setting, value).with("outside", outside).toString());
       return;
     }
-    terminal.print(setting.name() + " is now " + shown(value) + ".");
+    terminal.print(setting.name() + " is now " + SettingsDesk.shown(value) + ".");
     if (!outside.isEmpty()) {
       terminal.print("These Services keep their node ports, which are outside it:");
       terminal.table(
@@ -125,28 +117,5 @@ final class ConfigCommand implements Action {
   private JsonObject ask(Question question, String argument) throws IOException {
     Preflight.requireRoot("config");
     return new DaemonProcess(files.layout()).ask(question, argument, terminal::progress);
-  }
-
-  private static Setting<?> setting(String name) {
-    return Setting.named(name)
-        .orElseThrow(
-            () ->
-                new Problem(
-                    "unknown-setting",
-                    "There is no setting \"" + name + "\"",
-                    "There are "
-                        + Setting.ALL.stream().map(Setting::name).collect(Collectors.joining(", "))
-                        + "."));
-  }
-
-  private static JsonObject described(Setting<?> setting, String value) {
-    return JsonObject.of("name", setting.name())
-        .with("value", value)
-        .with("default", setting.fallback())
-        .with("description", setting.description());
-  }
-
-  private static String shown(String value) {
-    return value.isEmpty() ? "\"\"" : value;
   }
 }

@@ -265,6 +265,7 @@ final class UpCommand implements Action {
             + ", and the administrator's kubeconfig is "
             + adminFile
             + ".");
+    terminal.print("For a link to the dashboard, run `sudo kemudi dashboard`.");
     if (demo) {
       terminal.print(
           new Demo(local, token, terminal::progress)

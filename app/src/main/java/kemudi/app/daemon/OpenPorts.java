@@ -3,6 +3,7 @@ package kemudi.app.daemon;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import kemudi.app.settings.SettingsDesk;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.Service;
 import kemudi.model.api.core.ServicePort;

@@ -17,6 +17,7 @@ import kemudi.app.login.Applicant;
 import kemudi.app.login.Kubeconfig;
 import kemudi.app.machine.Machine;
 import kemudi.app.machine.StoreKind;
+import kemudi.app.settings.SettingsDesk;
 import kemudi.model.client.Client;
 import kemudi.model.http.EventLoops;
 import kemudi.model.json.JsonArray;
@@ -93,11 +94,11 @@ public final class ServerParts implements Parts {
 
     server.addController(PodNotices::new);
     server.addController(TrafficNotices::new);
-    server.doors().add(new DashboardDoor(server, loops.vertx(), timers));
     this.admin = server.client(User.of(Applicant.ADMIN.user(), User.MASTERS), "kemudi");
     this.snapshots = new Snapshots(machine, server::dump, admin, timers);
     this.login = new AdminLogin(machine.layout(), machine.name(), server);
     this.images = DepotRoute.mount(server, machine.layout(), timers, loops.vertx());
+    server.doors().add(new DashboardDoor(server, new DepotRoute(images), loops.vertx(), timers));
     this.node =
         new LocalNode(
             machine,

@@ -8,6 +8,7 @@ import kemudi.app.join.ServerDoor;
 import kemudi.app.join.ServerLink;
 import kemudi.app.machine.HostNetwork;
 import kemudi.app.machine.Machine;
+import kemudi.app.settings.SettingsDesk;
 import kemudi.model.api.core.Node;
 import kemudi.model.client.ApiException;
 import kemudi.model.http.EventLoops;

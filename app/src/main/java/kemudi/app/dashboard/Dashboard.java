@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import kemudi.model.client.ApiException;
 import kemudi.model.http.Exchange;
 import kemudi.model.json.Json;
@@ -13,23 +14,28 @@ import kemudi.model.json.JsonReader;
 import kemudi.model.json.MalformedException;
 import kemudi.model.json.YamlWriter;
 import kemudi.model.lifecycle.Problem;
+import kemudi.node.registry.oci.RegistryError;
 import kemudi.server.ControlPlane;
 import kemudi.server.auth.Caller;
 import kemudi.server.auth.User;
 import kemudi.server.auth.session.SessionKey;
 import kemudi.server.http.ApiHandler;
 import kemudi.server.http.Replies;
+import kemudi.server.http.Route;
 import kemudi.server.http.Target;
 import org.jspecify.annotations.Nullable;
 
-/// Sorts the dashboard's requests: files, signing in, the API, and the dashboard's own calls.
+/// Sorts the dashboard's requests: files, signing in, the API, images, and its own calls.
 final class Dashboard {
   static final String CALLS = DashboardDoor.HOME + "-/";
 
   /// The Kubernetes API, as the session's user.
   static final String API = CALLS + "k8s";
 
-  private static final int LONGEST_BODY = 3 << 20; // as the API's own
+  /// The registry's API, which decides by the same rules as on its own port.
+  static final String DEPOT = CALLS + "depot";
+
+  static final String AGENT = "kemudi-dashboard";
 
   private static final String PAGE_POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self';"
@@ -41,11 +47,15 @@ final class Dashboard {
 
   private final Assets assets = new Assets();
   private final ApiHandler api;
+  private final Route depot;
   private final Gate gate;
+  private final Calls calls;
 
-  Dashboard(ControlPlane server, ApiHandler api, Vertx vertx, InstantSource clock) {
+  Dashboard(ControlPlane server, ApiHandler api, Route depot, Vertx vertx, InstantSource clock) {
     this.api = api;
+    this.depot = depot;
     this.gate = new Gate(server.doors().newSessions(), server.audit());
+    this.calls = new Calls(server, vertx, clock);
   }
 
   void answer(Exchange exchange) throws IOException, InterruptedException {
@@ -65,13 +75,21 @@ final class Dashboard {
     if (path.startsWith(API + "/")) {
       exchange.dropFromPath(API);
       api.handle(exchange, this::callerOfApi);
+    } else if (path.startsWith(DEPOT + "/v2/")
+        && Set.of("GET", "DELETE").contains(exchange.method())) {
+      exchange.dropFromPath(DEPOT);
+      api.handleUnguarded(exchange, gate::authenticate, depot);
     } else if (path.equals(CALLS + "session") && exchange.method().equals("POST")) {
       api.handleUnguarded(
-          exchange, _ -> Caller.ANONYMOUS, (_, _, _) -> send(exchange, gate.signIn(exchange)));
+          exchange,
+          _ -> Caller.ANONYMOUS,
+          withStatus((_, _, _) -> send(exchange, gate.signIn(exchange))));
     } else {
       Visit visit = new Visit(exchange);
       api.handleUnguarded(
-          exchange, _ -> visit.admit(), (_, target, user) -> visit.answer(target, user));
+          exchange,
+          _ -> visit.admit(),
+          withStatus((_, target, user) -> visit.answer(target, user)));
     }
   }
 
@@ -112,36 +130,33 @@ final class Dashboard {
     boolean answer(Target target, User user) throws IOException {
       List<String> path = target.segments().subList(2, target.segments().size());
       SessionKey own = Objects.requireNonNull(key);
-      try {
-        switch (exchange.method() + " " + String.join("/", path)) {
-          case "GET session" -> send(exchange, Gate.describe(user));
-          case "DELETE session" -> {
-            gate.signOut(exchange, own, user);
-            send(exchange, JsonObject.EMPTY);
-          }
-          case "POST yaml" ->
-              Replies.text(
-                  exchange, 200, YamlWriter.text(JsonReader.read(body(exchange, LONGEST_BODY))));
-          case "POST objects" -> send(exchange, Manifests.objects(body(exchange, LONGEST_BODY)));
-          default -> throw ApiException.noSuchPath();
+      switch (exchange.method() + " " + String.join("/", path)) {
+        case "GET session" -> send(exchange, Gate.describe(user));
+        case "DELETE session" -> {
+          gate.signOut(exchange, own, user);
+          send(exchange, JsonObject.EMPTY);
         }
-        return true;
-      } catch (MalformedException | Problem e) {
+        case "POST yaml" ->
+            Replies.text(exchange, 200, YamlWriter.text(JsonReader.read(Bodies.bytes(exchange))));
+        default -> send(exchange, calls.answer(exchange, path, own, user));
+      }
+      return true;
+    }
+  }
+
+  /// The page reads every failure as a `Status`, also one of code that it shares with the commands.
+  private static Route withStatus(Route route) {
+    return (exchange, target, user) -> {
+      try {
+        return route.answer(exchange, target, user);
+      } catch (Problem e) {
+        throw e.getCause() instanceof ApiException refusal
+            ? refusal
+            : ApiException.badRequest(e.getMessage());
+      } catch (MalformedException | RegistryError | IllegalArgumentException e) {
         throw ApiException.badRequest(String.valueOf(e.getMessage()));
       }
-    }
-  }
-
-  static JsonObject json(Exchange exchange, int limit) throws IOException {
-    try {
-      return JsonReader.readObject(body(exchange, limit));
-    } catch (MalformedException e) {
-      throw ApiException.badRequest("the body cannot be read: " + e.getMessage());
-    }
-  }
-
-  private static byte[] body(Exchange exchange, int limit) throws IOException {
-    return exchange.body(limit).orElseThrow(() -> ApiException.tooLarge("limit is " + limit));
+    };
   }
 
   private static boolean send(Exchange exchange, Json answer) {

@@ -7,6 +7,7 @@ import kemudi.model.http.Exchange;
 import kemudi.server.ControlPlane;
 import kemudi.server.Doors;
 import kemudi.server.http.ApiHandler;
+import kemudi.server.http.Route;
 import org.jspecify.annotations.Nullable;
 
 /// Takes the dashboard's URLs on the API's port, and makes the dashboard when the first one comes.
@@ -15,12 +16,15 @@ public final class DashboardDoor implements Doors.Front {
   public static final String HOME = "/dashboard/";
 
   private final ControlPlane server;
+  private final Route depot;
   private final Vertx vertx;
   private final InstantSource clock;
   private @Nullable Dashboard dashboard;
 
-  public DashboardDoor(ControlPlane server, Vertx vertx, InstantSource clock) {
+  /// `depot` serves images under `/v2`.
+  public DashboardDoor(ControlPlane server, Route depot, Vertx vertx, InstantSource clock) {
     this.server = server;
+    this.depot = depot;
     this.vertx = vertx;
     this.clock = clock;
   }
@@ -43,7 +47,7 @@ public final class DashboardDoor implements Doors.Front {
 
   private synchronized Dashboard dashboard(ApiHandler api) {
     if (dashboard == null) {
-      dashboard = new Dashboard(server, api, vertx, clock);
+      dashboard = new Dashboard(server, api, depot, vertx, clock);
     }
     return dashboard;
   }

@@ -63,7 +63,7 @@ record Gate(Sessions sessions, AuditLog audit) {
   /// Begins a session for the body's `code` or `token`.
   JsonObject signIn(Exchange exchange) throws IOException {
     requireOwnOrigin(exchange);
-    JsonObject asked = Dashboard.json(exchange, LONGEST_SIGN_IN);
+    JsonObject asked = Bodies.object(exchange, LONGEST_SIGN_IN);
     // A token that was pasted may have been wrapped, or copied with its header's first word.
     String token = asked.string("token").replaceAll("^\\s*Bearer\\s|[\\s\\uFEFF]", "");
     String code = asked.string("code").strip();
@@ -75,14 +75,14 @@ record Gate(Sessions sessions, AuditLog audit) {
             ? sessions.beginWith(token, exchange.remoteAddress())
             : sessions.redeem(code, exchange.remoteAddress());
     User user = sessions.holderOf(key).user();
-    audit.ofSession(exchange, user, "create", Sessions.idOf(key));
+    audit.byBrowser(exchange, user, "create", "credentials", Sessions.idOf(key));
     setCookie(exchange, key.cookie(), Sessions.LIFE);
     return describe(user).with("secret", key.secret());
   }
 
   void signOut(Exchange exchange, SessionKey key, User user) {
     sessions.end(key);
-    audit.ofSession(exchange, user, "delete", Sessions.idOf(key));
+    audit.byBrowser(exchange, user, "delete", "credentials", Sessions.idOf(key));
     setCookie(exchange, "", Duration.ZERO);
   }
 

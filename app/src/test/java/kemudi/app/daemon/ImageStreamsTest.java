@@ -12,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import kemudi.app.settings.SettingsDesk;
 import kemudi.model.api.apps.Deployment;
 import kemudi.model.api.core.Container;
 import kemudi.model.api.core.Pod;

@@ -6,6 +6,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
+import kemudi.app.dashboard.DashboardDoor;
 import kemudi.model.api.core.Namespace;
 import kemudi.model.client.Client;
 import kemudi.model.host.Layout;
@@ -26,17 +27,17 @@ import kemudi.server.ControlPlane;
 import kemudi.server.auth.User;
 import kemudi.server.context.ServerConfig;
 
-/// A whole server joined to its registry as the daemon joins them, on loopback.
-final class ServerWithImages implements AutoCloseable {
+/// A whole server joined to its registry and dashboard as the daemon joins them, on loopback.
+public final class ServerWithImages implements AutoCloseable {
   private final Lifecycle parts = new Lifecycle();
-  final ManualTimers timers = new ManualTimers();
-  final ControlPlane plane;
-  final Client client;
+  public final Vertx vertx = parts.own(new EventLoops()).vertx();
+  public final ManualTimers timers = new ManualTimers();
+  public final ControlPlane plane;
+  public final Client client;
   final RegistryClient registry;
 
-  ServerWithImages(Path folder) {
+  public ServerWithImages(Path folder) {
     Layout layout = Layout.under(folder);
-    Vertx vertx = parts.own(new EventLoops()).vertx();
     plane =
         new ControlPlane(
             new ServerConfig(
@@ -49,6 +50,7 @@ final class ServerWithImages implements AutoCloseable {
             timers,
             vertx);
     LocalDepot depot = DepotRoute.mount(plane, layout, timers, vertx);
+    plane.doors().add(new DashboardDoor(plane, new DepotRoute(depot), vertx, timers));
     parts.start(plane);
     parts.start(depot);
     client = plane.client(User.of("admin", User.MASTERS), "test");
@@ -62,7 +64,7 @@ final class ServerWithImages implements AutoCloseable {
   }
 
   /// Pushes an image that differs from any other, and returns its digest.
-  String push(String repository, String tag) throws IOException {
+  public String push(String repository, String tag) throws IOException {
     return new SmallImage()
         .file("id", UUID.randomUUID().toString())
         .command("/run")
@@ -70,13 +72,14 @@ final class ServerWithImages implements AutoCloseable {
         .toString();
   }
 
-  String newNamespace() {
+  public String newNamespace() {
     return client
         .create(Namespace.TYPE.empty().editMetadata(metadata -> metadata.withGenerateName("team-")))
         .name();
   }
 
-  static <T extends Resource<T>> T object(ResourceType<T> type, String namespace, String yaml) {
+  public static <T extends Resource<T>> T object(
+      ResourceType<T> type, String namespace, String yaml) {
     return type.view(YamlReader.readObject(yaml))
         .editMetadata(metadata -> metadata.withNamespace(namespace));
   }

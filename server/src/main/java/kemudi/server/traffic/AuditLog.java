@@ -94,9 +94,9 @@ public final class AuditLog implements AutoCloseable {
             event(exchange, user, new Access.ToPath("post", exchange.path())), exchange.status()));
   }
 
-  /// Records that a browser's session was begun or ended.
-  public void ofSession(Exchange exchange, User user, String verb, String id) {
-    Access access = new Access.ToResource(verb, "kemudi.io", "", "credentials", "", "", id);
+  /// Records what a browser has done beside the API, such as `create` of `credentials`.
+  public void byBrowser(Exchange exchange, User user, String verb, String resource, String name) {
+    Access access = new Access.ToResource(verb, "kemudi.io", "", resource, "", "", name);
     write(completed(event(exchange, user, access), 200));
   }
 

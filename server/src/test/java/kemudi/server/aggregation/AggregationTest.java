@@ -32,9 +32,11 @@ import kemudi.model.api.meta.DeleteOptions;
 import kemudi.model.client.ApiException;
 import kemudi.model.client.Client;
 import kemudi.model.http.Futures;
+import kemudi.model.http.HttpCaller;
 import kemudi.model.http.Tls;
 import kemudi.model.http.Upgrades;
 import kemudi.model.json.JsonObject;
+import kemudi.model.json.JsonReader;
 import kemudi.model.object.ObjectKey;
 import kemudi.server.TestServer;
 import kemudi.server.auth.Callers;
@@ -142,6 +144,18 @@ class AggregationTest {
     assertThat(seen.keys()).doesNotContain("authorization", "impersonate-user");
     assertThat(Callers.call(server, "GET", ROOT + "/things", null).code()).isEqualTo(403);
     assertThat(server.call("GET", ROOT + "/moved", null).code()).isEqualTo(502);
+  }
+
+  @Test
+  void itsRepliesAreSandboxedAndItSeesNoCookie() throws IOException {
+    HttpCaller.Reply reply =
+        server.open("POST", ROOT + "/things", new byte[] {'1'}, "Cookie", "a=b");
+    assertThat(reply.header("Content-Security-Policy")).isEqualTo("sandbox allow-forms");
+    assertThat(JsonReader.readObject(reply.body().readAllBytes()).keys())
+        .contains("request")
+        .doesNotContain("cookie");
+    assertThat(server.call("GET", ROOT + "/things", null, "Service-Worker", "script").code())
+        .isEqualTo(403);
   }
 
   @Test

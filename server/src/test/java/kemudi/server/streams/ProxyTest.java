@@ -12,6 +12,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import kemudi.model.api.core.Pod;
@@ -34,6 +35,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /// A proxy in front of a server on loopback, where no real one would go.
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ProxyTest {
+  private static final List<String> BROWSER_STATE =
+      List.of(
+          "Set-Cookie", "Service-Worker-Allowed", "Clear-Site-Data", "Strict-Transport-Security");
   private static final String PREFIX = "/api/v1/namespaces/shop/pods/web:80/proxy";
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
@@ -59,6 +63,11 @@ class ProxyTest {
   private static void backend(Exchange exchange) throws IOException {
     switch (exchange.path()) {
       case "/moved" -> exchange.addHeader("Location", exchange.header("To")).send(302);
+      case "/greedy" -> {
+        BROWSER_STATE.forEach(name -> exchange.addHeader(name, "a=b"));
+        exchange.addHeader("Content-Security-Policy", "sandbox allow-scripts allow-same-origin");
+        exchange.send(200, "text/html", exchange.header("Cookie").getBytes(UTF_8));
+      }
       case "/echo" ->
           exchange.send(200, exchange.header("Content-Type"), exchange.body().readAllBytes());
       case "/socket" -> {
@@ -109,6 +118,14 @@ class ProxyTest {
         .startsWith(method + " /a%2Fb//c/?x=%20&x\n")
         .contains("Color=red", "X-Forwarded-Uri=" + PREFIX + "/a%2Fb//c/")
         .doesNotContain("secret");
+  }
+
+  @Test
+  void aPageIsSandboxedAndHasNoPartInWhatABrowserKeeps() throws IOException {
+    HttpCaller.Reply page = call("GET", "/greedy", null, Map.of("Cookie", "session=secret"));
+    assertThat(text(page)).isEmpty();
+    assertThat(page.headers().getAll("Content-Security-Policy")).contains("sandbox allow-forms");
+    assertThat(BROWSER_STATE).noneMatch(page.headers()::contains);
   }
 
   @Test

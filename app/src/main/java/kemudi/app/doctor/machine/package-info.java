@@ -1,4 +1,5 @@
-/// The checks of the machine that doctor runs on. They need root, and no cluster.
+/// The checks of the machine that doctor runs on, which need root and no cluster, and the run of
+/// the command that joins them to the cluster's.
 @NullMarked
 package kemudi.app.doctor.machine;
 

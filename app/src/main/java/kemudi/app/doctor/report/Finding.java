@@ -38,7 +38,7 @@ public record Finding(Code code, Suspect object, String cause, String fix, List<
         && fix.equals(other.fix);
   }
 
-  JsonObject json() {
+  public JsonObject json() {
     return JsonObject.of("code", code.text())
         .with("hop", code.hop().toString())
         .with("object", object.toString())

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import kemudi.model.json.JsonObject;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.net.Ports;
 import kemudi.node.registry.RegistryHosts;
@@ -38,33 +38,44 @@ public final class Images {
 
   /// Every tag that the login may pull, by repository and tag.
   public List<StoredImage> list() {
+    return registry.repositories().stream().flatMap(name -> list(name).stream()).toList();
+  }
+
+  /// The tags of one repository.
+  public List<StoredImage> list(RepositoryName repository) {
     List<StoredImage> images = new ArrayList<>();
-    for (RepositoryName repository : registry.repositories()) {
-      for (Tag tag : registry.tags(repository)) {
-        registry
-            .manifest(repository, tag)
-            .ifPresent(manifest -> images.add(describe(repository, tag, manifest)));
-      }
+    for (Tag tag : registry.tags(repository)) {
+      registry
+          .manifest(repository, tag)
+          .ifPresent(manifest -> images.add(describe(repository, tag, manifest)));
     }
     return images;
   }
 
+  /// The configuration of an image for one platform. An index or another artifact has none.
+  public Optional<JsonObject> config(RepositoryName repository, Manifest manifest) {
+    return manifest.blobs().stream()
+        .findFirst()
+        .filter(
+            config ->
+                config.size() <= Manifest.MAX_BYTES
+                    && Set.of(MediaTypes.CONFIG, MediaTypes.DOCKER_CONFIG)
+                        .contains(config.mediaType()))
+        .flatMap(config -> registry.config(repository, config))
+        .filter(config -> !Set.of("", "unknown").contains(config.string("os")));
+  }
+
+  /// Such as `linux/amd64`.
+  public static String platformOf(JsonObject config) {
+    return config.string("os") + "/" + config.string("architecture");
+  }
+
   private StoredImage describe(RepositoryName repository, Tag tag, Manifest top) {
     Map<Digest, Long> sizes = new HashMap<>();
-    Set<String> platforms = new TreeSet<>();
+    List<JsonObject> configs = new ArrayList<>();
     for (Manifest manifest : tree(repository, top).values()) {
       manifest.blobs().forEach(blob -> sizes.put(blob.digest(), blob.size()));
-      manifest.blobs().stream()
-          .limit(1)
-          .filter(
-              config ->
-                  config.size() <= Manifest.MAX_BYTES
-                      && Set.of(MediaTypes.CONFIG, MediaTypes.DOCKER_CONFIG)
-                          .contains(config.mediaType()))
-          .flatMap(config -> registry.config(repository, config).stream())
-          .filter(config -> !Set.of("", "unknown").contains(config.string("os")))
-          .forEach(
-              config -> platforms.add(config.string("os") + "/" + config.string("architecture")));
+      config(repository, manifest).ifPresent(configs::add);
     }
     ImageName name =
         repository
@@ -80,7 +91,8 @@ public final class Images {
         name,
         top.digest(),
         sizes.values().stream().mapToLong(Long::longValue).sum(),
-        List.copyOf(platforms));
+        configs.stream().map(Images::platformOf).distinct().sorted().toList(),
+        configs.isEmpty() ? "" : configs.getFirst().string("created"));
   }
 
   /// Removes a tag, and the image with it unless another tag leads there. A name with a digest
@@ -97,9 +109,14 @@ public final class Images {
                         "no-such-image",
                         "The registry has no image " + name,
                         "Give a name as `kemudi image ls` shows it."));
+    remove(repository, name.reference(), top);
+  }
+
+  /// The same, given the manifest that the reference leads to.
+  public void remove(RepositoryName repository, Reference reference, Manifest top) {
     Map<Digest, Manifest> unused = tree(repository, top);
-    registry.delete(repository, name.reference());
-    unused.remove(name.reference());
+    registry.delete(repository, reference);
+    unused.remove(reference);
     for (Tag tag : registry.tags(repository)) {
       registry
           .manifest(repository, tag)
@@ -109,7 +126,7 @@ public final class Images {
   }
 
   /// A manifest, then all that it lists.
-  private Map<Digest, Manifest> tree(RepositoryName repository, Manifest top) {
+  public Map<Digest, Manifest> tree(RepositoryName repository, Manifest top) {
     Map<Digest, Manifest> found = new LinkedHashMap<>();
     Deque<Manifest> pending = new ArrayDeque<>(List.of(top));
     for (Manifest next = pending.poll(); next != null; next = pending.poll()) {

@@ -5,15 +5,17 @@ import static java.util.stream.Collectors.joining;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.RequestOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import kemudi.model.client.ApiException;
 import kemudi.model.http.HttpCaller;
 import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonObject;
@@ -44,12 +46,21 @@ public final class RegistryClient implements AutoCloseable {
 
   private final HttpCaller caller;
   private final URI origin;
-  private final String token;
+  private final UnaryOperator<RequestOptions> finish;
 
   public RegistryClient(HttpCaller caller, URI origin, String token) {
+    this(
+        caller,
+        origin,
+        request ->
+            token.isEmpty() ? request : request.putHeader("Authorization", "Bearer " + token));
+  }
+
+  /// For a login that is no token: `finish` adds it to each request.
+  public RegistryClient(HttpCaller caller, URI origin, UnaryOperator<RequestOptions> finish) {
     this.caller = caller;
     this.origin = origin;
-    this.token = token;
+    this.finish = finish;
   }
 
   /// For the registry on this machine.
@@ -163,13 +174,12 @@ public final class RegistryClient implements AutoCloseable {
   }
 
   private Answer call(HttpMethod method, String path, Map<String, String> headers, byte[] body) {
-    Map<String, String> all = new HashMap<>(headers);
-    if (!token.isEmpty()) {
-      all.put("Authorization", "Bearer " + token);
-    }
+    RequestOptions request =
+        new RequestOptions().setMethod(method).setAbsoluteURI(origin.resolve(path).toString());
+    headers.forEach(request::putHeader);
     try {
       HttpCaller.Reply reply =
-          caller.call(method, origin.resolve(path), all, body.length == 0 ? null : body, PATIENCE);
+          caller.call(finish.apply(request), body.length == 0 ? null : body, PATIENCE);
       try (InputStream in = reply.body()) {
         return new Answer(reply, in.readAllBytes());
       }
@@ -210,7 +220,8 @@ public final class RegistryClient implements AutoCloseable {
     throw new Problem(
         "registry-refused",
         "The registry at " + origin + " answered " + answer.reply().status() + ": " + why,
-        "Run the command again once that is mended.");
+        "Run the command again once that is mended.",
+        ApiException.of(answer.reply().status(), "", why));
   }
 
   @Override

@@ -9,4 +9,10 @@ import kemudi.node.registry.oci.ImageName;
 /// @param name as a pod would name it
 /// @param bytes of its blobs as stored, over all platforms; other images may share them
 /// @param platforms such as `linux/amd64`; none for an artifact that is not an image
-public record StoredImage(ImageName name, Digest digest, long bytes, List<String> platforms) {}
+/// @param created when it says that it was built, or ""
+public record StoredImage(
+    ImageName name, Digest digest, long bytes, List<String> platforms, String created) {
+  public StoredImage(ImageName name, Digest digest, long bytes, List<String> platforms) {
+    this(name, digest, bytes, platforms, "");
+  }
+}

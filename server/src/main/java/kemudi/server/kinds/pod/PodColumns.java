@@ -14,7 +14,7 @@ import kemudi.server.rules.Ages;
 import kemudi.server.rules.Column;
 
 /// The row of a pod in `kubectl get`.
-final class PodColumns {
+public final class PodColumns {
   private PodColumns() {}
 
   static List<Column<Pod>> all() {
@@ -43,7 +43,8 @@ final class PodColumns {
     return ready + "/" + (pod.spec().containers().size() + sidecars);
   }
 
-  private static String status(Pod pod) {
+  /// One word, such as `Running` or `CrashLoopBackOff`.
+  public static String status(Pod pod) {
     if (pod.isDeleting() && pod.status().reason().equals("NodeLost")) {
       return "Unknown";
     }

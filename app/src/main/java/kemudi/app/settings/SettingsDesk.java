@@ -1,8 +1,9 @@
-package kemudi.app.daemon;
+package kemudi.app.settings;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.core.Service;
@@ -19,20 +20,20 @@ import kemudi.model.net.PortRange;
 import kemudi.model.settings.Setting;
 import kemudi.model.settings.Settings;
 
-/// Reads and writes the cluster's settings for `config`.
-final class SettingsDesk {
+/// Reads and writes the cluster's settings as one user.
+public final class SettingsDesk {
   private final Client client;
 
-  SettingsDesk(Client client) {
+  public SettingsDesk(Client client) {
     this.client = client;
   }
 
-  Settings current() {
+  public Settings current() {
     return Settings.of(client.find(ConfigMap.TYPE, Settings.KEY));
   }
 
   /// Every setting's value by its name.
-  JsonObject all() {
+  public JsonObject all() {
     Map<String, String> stored = current().values();
     JsonObject all = JsonObject.EMPTY;
     for (Setting<?> setting : Setting.ALL) {
@@ -42,9 +43,10 @@ final class SettingsDesk {
   }
 
   /// Stores a value, and returns as `outside` the Services whose node ports a new range leaves out.
-  JsonObject set(String name, String value) {
+  public JsonObject set(String name, String value) {
     try {
-      if (!client.createIfAbsent(ConfigMap.TYPE.named(Settings.KEY).putInData(name, value))) {
+      if (client.find(ConfigMap.TYPE, Settings.KEY).isPresent()
+          || !client.createIfAbsent(ConfigMap.TYPE.named(Settings.KEY).putInData(name, value))) {
         client.patch(
             ConfigMap.TYPE,
             Settings.KEY,
@@ -65,9 +67,21 @@ final class SettingsDesk {
             : JsonArray.EMPTY);
   }
 
+  /// The setting is stored by now, so a user who may not list Services is only told of none.
+  private List<Service> services() {
+    try {
+      return client.list(Service.TYPE, Query.ALL).items();
+    } catch (ApiException e) {
+      if (e.code() == 403) {
+        return List.of();
+      }
+      throw e;
+    }
+  }
+
   private JsonArray outside(PortRange range) {
     List<Json> found = new ArrayList<>();
-    for (Service service : client.list(Service.TYPE, Query.ALL).items()) {
+    for (Service service : services()) {
       Stream.concat(
               service.spec().ports().stream().map(ServicePort::nodePort),
               Stream.of(service.spec().healthCheckNodePort()))
@@ -79,5 +93,41 @@ final class SettingsDesk {
                       JsonObject.of("service", service.key().toString()).with("nodePort", port)));
     }
     return new JsonArray(found);
+  }
+
+  /// Throws a [Problem] unless the setting can have this value.
+  public static void check(Setting<?> setting, String value) {
+    try {
+      var _ = setting.parser().apply(value);
+    } catch (IllegalArgumentException e) {
+      throw new Problem(
+          "bad-setting",
+          "Cannot set " + setting.name() + ": " + e.getMessage(),
+          "It is unchanged; its default is " + shown(setting.fallback()) + ".",
+          e);
+    }
+  }
+
+  public static Setting<?> named(String name) {
+    return Setting.named(name)
+        .orElseThrow(
+            () ->
+                new Problem(
+                    "unknown-setting",
+                    "There is no setting \"" + name + "\"",
+                    "There are "
+                        + Setting.ALL.stream().map(Setting::name).collect(Collectors.joining(", "))
+                        + "."));
+  }
+
+  public static JsonObject described(Setting<?> setting, String value) {
+    return JsonObject.of("name", setting.name())
+        .with("value", value)
+        .with("default", setting.fallback())
+        .with("description", setting.description());
+  }
+
+  public static String shown(String value) {
+    return value.isEmpty() ? "\"\"" : value;
   }
 }

@@ -1,4 +1,4 @@
-package kemudi.app.doctor;
+package kemudi.app.doctor.machine;
 
 import io.vertx.core.Vertx;
 import java.nio.file.Files;
@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import kemudi.app.doctor.Doctor;
+import kemudi.app.doctor.Target;
 import kemudi.app.doctor.login.Choice;
 import kemudi.app.doctor.login.Login;
 import kemudi.app.doctor.login.LoginWalk;
-import kemudi.app.doctor.machine.MachineCode;
-import kemudi.app.doctor.machine.MachineWalk;
 import kemudi.app.doctor.nodes.NodeCode;
 import kemudi.app.doctor.report.Code;
 import kemudi.app.doctor.report.Diagnosis;
