@@ -9,12 +9,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import kemudi.model.api.core.Pod;
 import kemudi.model.client.ApiException;
 import kemudi.model.object.Resource;
 import kemudi.model.object.ResourceType;
 import kemudi.model.selector.FieldSelector;
 import kemudi.model.selector.Selector;
 import kemudi.server.rules.KindRules;
+import kemudi.server.store.Topic;
 
 /// The selectors of a list or watch, checked against what the kind allows.
 final class Filter<T extends Resource<T>> {
@@ -23,6 +25,7 @@ final class Filter<T extends Resource<T>> {
   private final FieldSelector fields;
   private final Optional<Predicate<T>> visible;
   private final Map<String, Function<T, String>> readers;
+  private final Topic topic;
 
   Filter(KindRules<T> kind, Request request) {
     type = kind.type();
@@ -49,6 +52,11 @@ final class Filter<T extends Resource<T>> {
         throw ApiException.badRequest("field label not supported: " + term.field());
       }
     }
+    topic =
+        new Topic(
+            request.key().namespace(),
+            fields.required("metadata.name").orElse(""),
+            type.equals(Pod.TYPE) ? fields.required("spec.nodeName").orElse("") : "");
   }
 
   boolean selectsEverything() {
@@ -60,9 +68,9 @@ final class Filter<T extends Resource<T>> {
     return visible.flatMap(_ -> fields.required("metadata.name"));
   }
 
-  /// Rules out, by its key alone, an object that has another name than the one asked for.
-  boolean mayMatch(String key) {
-    return fields.required("metadata.name").map(name -> key.endsWith("/" + name)).orElse(true);
+  /// Holds all that matches, and is quick to tell without reading an object.
+  Topic topic() {
+    return topic;
   }
 
   boolean matches(Item item) {

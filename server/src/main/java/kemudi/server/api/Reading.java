@@ -85,7 +85,7 @@ record Reading<T extends Resource<T>>(Shelf<T> shelf, Request request) {
     List<Entry> entries =
         filter.selectsEverything()
             ? snapshot.entries()
-            : snapshot.entries().stream().filter(entry -> filter.mayMatch(entry.key())).toList();
+            : snapshot.entries().stream().filter(filter.topic()::covers).toList();
     List<Item> items = new ArrayList<>();
     int next = 0;
     while (next < entries.size() && items.size() < limit) {

@@ -92,8 +92,7 @@ public final class Watching<T extends Resource<T>> {
     position = snapshot.revision();
     opening = new ArrayList<>();
     for (Item item :
-        shelf.items(
-            snapshot.entries().stream().filter(entry -> filter.mayMatch(entry.key())).toList())) {
+        shelf.items(snapshot.entries().stream().filter(filter.topic()::covers).toList())) {
       if (filter.matches(item)) {
         opening.add(new Event(WatchEvent.Type.ADDED, item));
       }
@@ -105,9 +104,10 @@ public final class Watching<T extends Resource<T>> {
 
   private void read(Duration patience, List<Event> events) throws InterruptedException {
     try {
-      Store.Changes changes = shelf.store().changes(shelf.collection(), position, patience);
+      Store.Changes changes =
+          shelf.store().changes(shelf.collection(), filter.topic(), position, patience);
       for (Store.Change change : changes.changes()) {
-        if (change.key().startsWith(prefix) && filter.mayMatch(change.key())) {
+        if (change.key().startsWith(prefix)) {
           event(change).ifPresent(events::add);
         }
       }

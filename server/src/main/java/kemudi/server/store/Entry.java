@@ -10,6 +10,7 @@ import java.util.Map;
 import kemudi.model.api.meta.ObjectMeta;
 import kemudi.model.json.JsonObject;
 import kemudi.model.json.JsonReader;
+import kemudi.model.json.JsonString;
 import kemudi.model.json.JsonWriter;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,7 @@ public final class Entry {
   private final byte[] bytes;
   private volatile @Nullable WeakReference<JsonObject> tree;
   private volatile @Nullable JsonObject labels;
+  private volatile @Nullable String nodeName;
 
   Entry(String key, long revision, byte[] bytes) {
     this.key = key;
@@ -71,6 +73,20 @@ public final class Entry {
       labels = known;
     }
     return new ObjectMeta(known).labels();
+  }
+
+  /// Its `spec.nodeName`, or "" if it has no such text. It is kept apart as the labels are.
+  String nodeName() {
+    String known = nodeName;
+    if (known == null) {
+      known =
+          tree().get("spec") instanceof JsonObject spec
+                  && spec.get("nodeName") instanceof JsonString(String name)
+              ? name
+              : "";
+      nodeName = known;
+    }
+    return known;
   }
 
   /// Writes the object as JSON. Items of a built-in kind's list go without `kind` and `apiVersion`.

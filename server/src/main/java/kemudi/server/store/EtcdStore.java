@@ -164,10 +164,10 @@ public final class EtcdStore extends MemoryStore {
 
   /// A watcher is told when this server is cut off, as silence would pass for no news.
   @Override
-  public Changes changes(String collection, long since, Duration patience)
+  public Changes changes(String collection, Topic topic, long since, Duration patience)
       throws InterruptedException {
     requireMajority();
-    Changes changes = super.changes(collection, since, patience);
+    Changes changes = super.changes(collection, topic, since, patience);
     requireMajority();
     return changes;
   }

@@ -61,9 +61,9 @@ public record FencedStore(Store store, String key, long term) implements Store {
   }
 
   @Override
-  public Changes changes(String collection, long since, Duration patience)
+  public Changes changes(String collection, Topic topic, long since, Duration patience)
       throws InterruptedException {
-    return store.changes(collection, since, patience);
+    return store.changes(collection, topic, since, patience);
   }
 
   /// The store beneath is its owner's to start and close.

@@ -85,8 +85,8 @@ abstract class MemoryStore implements DurableStore {
   }
 
   @Override
-  public Changes changes(String collection, long since, Duration patience)
+  public Changes changes(String collection, Topic topic, long since, Duration patience)
       throws InterruptedException {
-    return memory.changes(collection, since, patience);
+    return memory.changes(collection, topic, since, patience);
   }
 }

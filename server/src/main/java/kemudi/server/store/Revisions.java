@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -28,7 +29,7 @@ final class Revisions {
   private final class Shelf {
     final NavigableMap<String, Entry> objects = new TreeMap<>();
     final NavigableMap<Long, Change> changes = new TreeMap<>();
-    final Condition changed = lock.newCondition();
+    final Waiters waiters = new Waiters();
     long forgotten = origin;
   }
 
@@ -39,7 +40,6 @@ final class Revisions {
   private final Condition advanced = lock.newCondition();
   private long origin;
   private long spent;
-  private long wakings;
   private volatile long revision;
 
   Revisions(long budget) {
@@ -58,7 +58,7 @@ final class Revisions {
         shelf.objects.clear();
         shelf.changes.clear();
         shelf.forgotten = from;
-        shelf.changed.signalAll();
+        shelf.waiters.wakeAll(revision);
       }
       entries.forEach(this::restore);
       advance(from);
@@ -71,8 +71,7 @@ final class Revisions {
   void wakeAll() {
     lock.lock();
     try {
-      wakings++;
-      shelves.values().forEach(shelf -> shelf.changed.signalAll());
+      shelves.values().forEach(shelf -> shelf.waiters.wakeAll(revision));
     } finally {
       lock.unlock();
     }
@@ -160,31 +159,36 @@ final class Revisions {
     }
   }
 
-  Store.Changes changes(String collection, long since, Duration patience)
+  Store.Changes changes(String collection, Topic topic, long since, Duration patience)
       throws InterruptedException {
     lock.lockInterruptibly();
     try {
       Shelf shelf = shelf(collection + "/");
-      long left = patience.toNanos();
-      long woken = wakings;
-      while (left > 0
-          && woken == wakings
-          && since >= shelf.forgotten
-          && shelf.changes.higherKey(since) == null) {
-        left = shelf.changed.awaitNanos(left);
+      Store.Changes ready = read(shelf, topic, since);
+      if (!ready.changes().isEmpty() || ready.revision() < revision) {
+        return ready;
       }
-      requireRemembered(shelf, since);
-      List<Change> changes = new ArrayList<>();
-      for (Change change : shelf.changes.tailMap(since, false).values()) {
-        changes.add(change);
-        if (changes.size() == MOST_CHANGES_AT_ONCE) {
-          return new Store.Changes(changes, change.revision());
-        }
-      }
-      return new Store.Changes(changes, Math.max(revision, since));
+      // What passes meanwhile is of other topics, so it is neither read nor missed if forgotten.
+      OptionalLong quietUntil = shelf.waiters.await(topic, lock.newCondition(), patience);
+      return read(shelf, topic, Math.max(since, quietUntil.orElse(revision)));
     } finally {
       lock.unlock();
     }
+  }
+
+  private Store.Changes read(Shelf shelf, Topic topic, long since) {
+    requireRemembered(shelf, since);
+    List<Change> changes = new ArrayList<>();
+    int seen = 0;
+    for (Change change : shelf.changes.tailMap(since, false).values()) {
+      if (topic.covers(change)) {
+        changes.add(change);
+      }
+      if (++seen == MOST_CHANGES_AT_ONCE) {
+        return new Store.Changes(changes, change.revision());
+      }
+    }
+    return new Store.Changes(changes, Math.max(revision, since));
   }
 
   /// Adds an object that was last written at or before the origin.
@@ -208,8 +212,8 @@ final class Revisions {
       history.add(change);
       spent += cost(change);
       trim(forgotten);
+      shelf.waiters.wake(change, revision);
       advance(next);
-      shelf.changed.signalAll();
       return change;
     } finally {
       lock.unlock();

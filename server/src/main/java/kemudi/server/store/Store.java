@@ -48,7 +48,14 @@ public interface Store extends Component {
   /// to be something. The store keeps nothing for a reader, so a slow one costs no memory; it gets
   /// [CompactedException] once changes that it has not read are forgotten, and a `Problem` once a
   /// barrier has failed.
-  Changes changes(String collection, long since, Duration patience) throws InterruptedException;
+  default Changes changes(String collection, long since, Duration patience)
+      throws InterruptedException {
+    return changes(collection, Topic.EVERYTHING, since, patience);
+  }
+
+  /// The same for one topic of a collection.
+  Changes changes(String collection, Topic topic, long since, Duration patience)
+      throws InterruptedException;
 
   /// Makes a commit durable and returns its change, or nothing if a precondition does not hold. In
   /// that case reads already show whatever it lost to. Throws a `Problem` if it cannot be stored.

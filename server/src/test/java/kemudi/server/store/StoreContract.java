@@ -15,12 +15,14 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import kemudi.model.json.JsonObject;
 import kemudi.model.json.JsonReader;
 import kemudi.model.lifecycle.Lifecycle;
 import kemudi.model.lifecycle.Problem;
 import kemudi.server.store.Store.Change;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -333,5 +335,48 @@ abstract class StoreContract {
       assertThat(Set.copyOf(dump.claims().values())).isEqualTo(dump.objects().keySet());
     } while (!writing.isDone());
     assertThat(store.dump().objects()).hasSize(100);
+  }
+
+  @Test
+  void aReaderOfATopicSleepsThroughOtherChangesEvenIfTheyAreForgotten() throws Exception {
+    Store store = open(SMALL_HISTORY);
+    long start = place(store, "pods/a/leaver", "one");
+    List<Topic> topics =
+        List.of(
+            new Topic("a", "", ""),
+            new Topic("", "leaver", ""),
+            new Topic("a", "leaver", ""),
+            new Topic("", "", "one"),
+            new Topic("", "", "two"));
+    List<FutureTask<Store.Changes>> readers = new ArrayList<>();
+    for (Topic topic : topics) {
+      readers.add(
+          new FutureTask<>(() -> store.changes("pods", topic, start, Duration.ofMinutes(1))));
+      Thread reader = Thread.ofPlatform().daemon().start(readers.getLast());
+      Awaitility.await()
+          .pollDelay(Duration.ZERO)
+          .until(() -> reader.getState() == Thread.State.TIMED_WAITING);
+    }
+
+    for (int i = 0; i < 100; i++) {
+      place(store, "pods/ab/no-leaver", "three" + i);
+    }
+    assertThatThrownBy(() -> store.changes("pods", start, Duration.ZERO))
+        .isInstanceOf(CompactedException.class);
+    assertThat(readers).noneMatch(FutureTask::isDone);
+    long moved = place(store, "pods/a/leaver", "two");
+
+    for (FutureTask<Store.Changes> reader : readers) {
+      assertThat(reader.get().changes()).extracting(Store.Change::revision).containsExactly(moved);
+    }
+  }
+
+  private static long place(Store store, String key, String node) {
+    Entry old = store.get(key);
+    JsonObject pod = object("").with("spec", JsonObject.of("nodeName", node));
+    return store
+        .commit(Commit.put(key, old == null ? 0 : old.revision(), pod))
+        .orElseThrow()
+        .revision();
   }
 }
