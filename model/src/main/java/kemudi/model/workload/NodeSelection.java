@@ -24,6 +24,28 @@ public final class NodeSelection {
         && (required == null || matches(required, node));
   }
 
+  /// The names outside which no node will do, in order, as for the pod of a DaemonSet. None if the
+  /// pod does not go by names.
+  public static List<String> namesRequiredBy(PodSpec pod) {
+    List<List<String>> ofEachTerm =
+        pod
+            .affinityOrEmpty()
+            .nodeAffinityOrEmpty()
+            .requiredDuringSchedulingIgnoredDuringExecutionOrEmpty()
+            .nodeSelectorTerms()
+            .stream()
+            .map(
+                term ->
+                    term.matchFields().stream()
+                        .filter(field -> field.operator().equals("In"))
+                        .flatMap(field -> field.values().stream())
+                        .toList())
+            .toList();
+    return ofEachTerm.stream().anyMatch(List::isEmpty)
+        ? List.of()
+        : ofEachTerm.stream().flatMap(List::stream).distinct().sorted().toList();
+  }
+
   public static boolean matches(NodeSelector selector, Node node) {
     return selector.nodeSelectorTerms().stream().anyMatch(term -> matches(term, node));
   }

@@ -102,7 +102,12 @@ final class Ledger {
             tenant,
             nominated,
             new Snapshot(
-                occupancy.hosts(), backlog.nomineesByNode(), namespaceLabels, budgets, storage));
+                occupancy.roster(),
+                Map.of(),
+                backlog.nomineesByNode(),
+                namespaceLabels,
+                budgets,
+                storage));
     String claimed =
         switch (decision) {
           case Decision.Bind(String node) -> {

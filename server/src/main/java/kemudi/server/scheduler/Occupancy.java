@@ -3,29 +3,32 @@ package kemudi.server.scheduler;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.Set;
 import kemudi.model.api.core.Node;
 import kemudi.model.workload.Taints;
 import kemudi.server.scheduler.decide.Host;
+import kemudi.server.scheduler.decide.Roster;
 import kemudi.server.scheduler.decide.Tenant;
 
 /// Which pods are on which node, those whose binding is still being written included. Its one user
 /// guards it with a lock.
 final class Occupancy {
-  private final Map<String, Node> nodes = new TreeMap<>();
+  private final Map<String, Node> nodes = new HashMap<>();
   private final Map<String, Map<String, Tenant>> tenantsByNode = new HashMap<>();
   private final Map<String, String> nodeByUid = new HashMap<>();
 
-  /// Each node's totals, dropped when it changes and added up again when next needed.
-  private final Map<String, Host> hosts = new HashMap<>();
+  private final Roster roster = new Roster();
+
+  /// The nodes that have changed, whose totals are added up again when they are next needed.
+  private final Set<String> stale = new LinkedHashSet<>();
 
   /// Takes a node in, and returns whether any filter could now answer differently.
   boolean put(Node node) {
     Node before = nodes.put(node.name(), node);
-    hosts.remove(node.name());
+    stale.add(node.name());
     return before == null
         || !before.spec().equals(node.spec())
         || !before.labels().equals(node.labels())
@@ -35,7 +38,8 @@ final class Occupancy {
 
   void remove(Node node) {
     nodes.remove(node.name());
-    hosts.remove(node.name());
+    stale.remove(node.name());
+    roster.remove(node.name());
   }
 
   Optional<Tenant> find(String uid) {
@@ -52,7 +56,7 @@ final class Occupancy {
     vacate(tenant.uid());
     nodeByUid.put(tenant.uid(), node);
     tenantsByNode.computeIfAbsent(node, _ -> new HashMap<>()).put(tenant.uid(), tenant);
-    hosts.remove(node);
+    touch(node);
   }
 
   /// Returns whether the pod was on a node.
@@ -66,17 +70,25 @@ final class Occupancy {
     if (tenants.isEmpty()) {
       tenantsByNode.remove(node);
     }
-    hosts.remove(node);
+    touch(node);
     return true;
   }
 
-  List<Host> hosts() {
-    return nodes.values().stream()
-        .map(
-            node ->
-                hosts.computeIfAbsent(
-                    node.name(),
-                    name -> Host.of(node, tenantsByNode.getOrDefault(name, Map.of()).values())))
-        .toList();
+  private void touch(String node) {
+    if (nodes.containsKey(node)) {
+      stale.add(node);
+    }
+  }
+
+  /// The same one each time, brought up to date.
+  Roster roster() {
+    for (String name : stale) {
+      roster.put(
+          Host.of(
+              requireNonNull(nodes.get(name)),
+              tenantsByNode.getOrDefault(name, Map.of()).values()));
+    }
+    stale.clear();
+    return roster;
   }
 }

@@ -1,7 +1,10 @@
 package kemudi.server.controllers.nodes;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import kemudi.model.api.core.Node;
 import kemudi.model.client.Client;
@@ -77,9 +80,11 @@ public final class PodRangeAllocator implements Component {
 
   static Optional<Cidr> firstFree(Cidr range, List<Cidr> taken) {
     int prefix = Math.max(range.prefix(), ClusterNetwork.NODE_PREFIX);
-    return java.util.stream.LongStream.range(0, 1L << (prefix - range.prefix()))
+    Set<Cidr> shares = new HashSet<>(taken);
+    List<Cidr> odd = taken.stream().filter(other -> other.prefix() != prefix).toList();
+    return LongStream.range(0, 1L << (prefix - range.prefix()))
         .mapToObj(index -> range.subnet(prefix, index))
-        .filter(share -> taken.stream().noneMatch(share::overlaps))
+        .filter(share -> !shares.contains(share) && odd.stream().noneMatch(share::overlaps))
         .findFirst();
   }
 

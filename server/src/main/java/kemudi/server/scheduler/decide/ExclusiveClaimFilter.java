@@ -11,7 +11,7 @@ final class ExclusiveClaimFilter implements Filter {
     List<ObjectKey> exclusive = new PodClaims(pod.pod(), cluster.storage()).exclusive();
     boolean free =
         exclusive.isEmpty()
-            || cluster.hosts().stream()
+            || cluster.hostsWith(exclusive.stream().map(Mark.Claiming::new).toList()).stream()
                 .flatMap(host -> host.tenants().stream())
                 .flatMap(other -> Claims.usedBy(other.pod()).stream())
                 .noneMatch(exclusive::contains);

@@ -1,10 +1,6 @@
 package kemudi.server.scheduler.decide;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /// All filters, made ready for one pod in one state of the cluster.
@@ -15,10 +11,10 @@ final class Fit {
   private record Prepared(Filter filter, Filter.Check check) {}
 
   private final List<Prepared> filters;
-  private final Map<String, Host> hosts = new HashMap<>();
+  private final Snapshot promised;
 
   Fit(List<Filter> filters, Tenant pod, Snapshot cluster) {
-    Snapshot promised = cluster.withNomineesAheadOf(pod);
+    promised = cluster.withNomineesAheadOf(pod);
     // Nominees take room, but may never come: they cannot be the company that a pod requires.
     this.filters =
         filters.stream()
@@ -28,11 +24,10 @@ final class Fit {
                         filter,
                         filter.prepare(pod, filter.yieldsToPreemption() ? promised : cluster)))
             .toList();
-    promised.hosts().forEach(host -> hosts.put(host.name(), host));
   }
 
   Optional<Refusal> refusal(String node) {
-    Host host = requireNonNull(hosts.get(node));
+    Host host = promised.host(node).orElseThrow();
     for (Prepared prepared : filters) {
       List<String> reasons = prepared.check().objections(host);
       if (!reasons.isEmpty()) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import kemudi.model.workload.NodeSelection;
 
 /// Decides where one pod goes.
 public final class Placement {
@@ -29,6 +30,9 @@ public final class Placement {
           new PodAffinityScore(),
           new LeastAllocatedScore());
 
+  /// In a large cluster the search ends once this many nodes fit: more would hardly be better.
+  private static final int ENOUGH = 100;
+
   private Placement() {}
 
   /// Decides for a pod. `nominatedNode` is where room was made for it earlier, or "".
@@ -45,18 +49,32 @@ public final class Placement {
           List.of());
     }
     Fit fit = new Fit(FILTERS, pod, cluster);
+    for (List<String> names :
+        List.of(List.of(nominatedNode), NodeSelection.namesRequiredBy(pod.pod().spec()))) {
+      List<Host> fitting =
+          names.stream()
+              .flatMap(name -> cluster.host(name).stream())
+              .filter(host -> fit.refusal(host.name()).isEmpty())
+              .toList();
+      if (!fitting.isEmpty()) {
+        return settle(claims, best(pod, fitting, cluster));
+      }
+    }
+    List<Host> hosts = cluster.hosts();
+    int enough = hasFavourites(pod) ? hosts.size() : ENOUGH;
+    // Each pod starts somewhere else, or the first nodes would fill before the others are seen.
+    int start = hosts.size() > enough ? Math.floorMod(pod.uid().hashCode(), hosts.size()) : 0;
     List<Host> candidates = new ArrayList<>();
     List<Host> crowded = new ArrayList<>();
     List<String> reasons = new ArrayList<>();
-    for (Host host : cluster.hosts()) {
+    for (int step = 0; step < hosts.size() && candidates.size() < enough; step++) {
+      Host host = hosts.get((start + step) % hosts.size());
       Optional<Fit.Refusal> refusal = fit.refusal(host.name());
       if (refusal.isPresent()) {
         reasons.addAll(refusal.get().reasons());
         if (refusal.get().yieldsToPreemption()) {
           crowded.add(host);
         }
-      } else if (host.name().equals(nominatedNode)) {
-        return settle(claims, host);
       } else {
         candidates.add(host);
       }
@@ -65,6 +83,17 @@ public final class Placement {
         ? new Preemption(FILTERS, pod, cluster)
             .attempt(crowded, nominatedNode, Reasons.summary(cluster, reasons))
         : settle(claims, best(pod, candidates, cluster));
+  }
+
+  /// Whether it prefers certain nodes, which a sample might miss.
+  private static boolean hasFavourites(Tenant pod) {
+    return !pod.pod()
+            .spec()
+            .affinityOrEmpty()
+            .nodeAffinityOrEmpty()
+            .preferredDuringSchedulingIgnoredDuringExecution()
+            .isEmpty()
+        || pod.terms().preferences().stream().anyMatch(term -> term.weight() > 0);
   }
 
   private static Decision settle(PodClaims claims, Host host) {

@@ -17,7 +17,7 @@ final class PodAffinityFilter implements Filter {
     Predicate<Pod> isCompany =
         other -> terms.stream().allMatch(term -> term.matches(other, cluster));
     Set<Domain> inCompany = new HashSet<>();
-    for (Host host : cluster.hosts()) {
+    for (Host host : terms.getFirst().hostsIn(cluster)) {
       if (host.tenants().stream().map(Tenant::pod).anyMatch(isCompany)) {
         terms.forEach(term -> host.domain(term.topologyKey()).ifPresent(inCompany::add));
       }

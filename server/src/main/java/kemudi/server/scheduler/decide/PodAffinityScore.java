@@ -3,6 +3,7 @@ package kemudi.server.scheduler.decide;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /// Weighs what a pod prefers to be near or far from, and what the pods already placed think of it.
@@ -15,26 +16,25 @@ final class PodAffinityScore implements Score {
   @Override
   public double[] marks(Tenant pod, List<Host> candidates, Snapshot cluster) {
     Map<Domain, Integer> pull = new HashMap<>();
-    for (Host host : cluster.hosts()) {
-      Stream<PodTerms.Term> own =
-          pod.terms().preferences().stream()
-              .flatMap(
-                  term ->
-                      host.tenants().stream()
-                          .filter(other -> term.matches(other.pod(), cluster))
-                          .map(_ -> term));
-      Stream<PodTerms.Term> theirs =
-          host.opinionated().stream()
-              .flatMap(
-                  other ->
-                      Stream.concat(
-                          other.terms().preferences().stream(), other.terms().affinity().stream()))
-              .filter(term -> term.matches(pod.pod(), cluster));
-      Stream.concat(own, theirs)
-          .forEach(
-              term ->
-                  host.domain(term.topologyKey())
-                      .ifPresent(domain -> pull.merge(domain, term.weight(), Integer::sum)));
+    BiConsumer<Host, PodTerms.Term> weigh =
+        (host, term) ->
+            host.domain(term.topologyKey())
+                .ifPresent(domain -> pull.merge(domain, term.weight(), Integer::sum));
+    for (PodTerms.Term term : pod.terms().preferences()) {
+      for (Host host : term.hostsIn(cluster)) {
+        host.tenants().stream()
+            .filter(other -> term.matches(other.pod(), cluster))
+            .forEach(_ -> weigh.accept(host, term));
+      }
+    }
+    for (Host host : cluster.hostsMinding(pod.pod())) {
+      host.opinionated().stream()
+          .flatMap(
+              other ->
+                  Stream.concat(
+                      other.terms().preferences().stream(), other.terms().affinity().stream()))
+          .filter(term -> term.matches(pod.pod(), cluster))
+          .forEach(term -> weigh.accept(host, term));
     }
     return Score.stretched(
         candidates,

@@ -10,12 +10,14 @@ final class PodAntiAffinityFilter implements Filter {
   public Check prepare(Tenant pod, Snapshot cluster) {
     Set<Domain> refused = new HashSet<>();
     Set<Domain> refusing = new HashSet<>();
-    for (Host host : cluster.hosts()) {
-      for (PodTerms.Term term : pod.terms().antiAffinity()) {
+    for (PodTerms.Term term : pod.terms().antiAffinity()) {
+      for (Host host : term.hostsIn(cluster)) {
         if (host.tenants().stream().anyMatch(other -> term.matches(other.pod(), cluster))) {
           host.domain(term.topologyKey()).ifPresent(refused::add);
         }
       }
+    }
+    for (Host host : cluster.hostsMinding(pod.pod())) {
       host.opinionated().stream()
           .flatMap(other -> other.terms().antiAffinity().stream())
           .filter(term -> term.matches(pod.pod(), cluster))

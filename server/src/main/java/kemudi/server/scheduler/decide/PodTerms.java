@@ -23,6 +23,18 @@ public record PodTerms(List<Term> affinity, List<Term> antiAffinity, List<Term> 
       Selector namespaceSelector,
       String topologyKey,
       int weight) {
+    /// As [Mark#requiredBy], and none if it takes namespaces by their labels.
+    List<List<Mark.Labelled>> requiredLabels() {
+      return namespaceSelector.equals(Selector.NOTHING)
+          ? Mark.requiredBy(pods, namespaces)
+          : List.of();
+    }
+
+    /// The hosts on which there may be a pod that it picks out.
+    List<Host> hostsIn(Snapshot cluster) {
+      return cluster.hostsWithEachOf(requiredLabels());
+    }
+
     boolean matches(Pod pod, Snapshot cluster) {
       return pods.matches(pod.labels())
           && (namespaces.contains(pod.namespace())
@@ -46,6 +58,10 @@ public record PodTerms(List<Term> affinity, List<Term> antiAffinity, List<Term> 
                 far.preferredDuringSchedulingIgnoredDuringExecution().stream()
                     .map(each -> term(pod, each.podAffinityTerm(), -each.weight())))
             .toList());
+  }
+
+  List<Term> all() {
+    return Stream.of(affinity, antiAffinity, preferences).flatMap(List::stream).toList();
   }
 
   boolean isEmpty() {

@@ -5,6 +5,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import kemudi.model.api.core.Node;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.PodSpec;
@@ -16,9 +18,14 @@ import kemudi.model.workload.Taints;
 
 /// One topology spread constraint of a pod, with the matching pods counted in each domain.
 ///
+/// @param counts leaves out the domains that have none
+/// @param floor the count that skew is measured from
 /// @param selectsItself whether the pod will add to the count where it lands
 record Spread(
-    TopologySpreadConstraint constraint, Map<Domain, Integer> counts, boolean selectsItself) {
+    TopologySpreadConstraint constraint,
+    Map<Domain, Integer> counts,
+    int floor,
+    boolean selectsItself) {
   /// The pod's constraints with this `whenUnsatisfiable`. Only nodes that have all their keys
   /// count.
   static List<Spread> of(Pod pod, String whenUnsatisfiable, Snapshot cluster) {
@@ -26,17 +33,19 @@ record Spread(
         pod.spec().topologySpreadConstraints().stream()
             .filter(constraint -> constraint.whenUnsatisfiable().equals(whenUnsatisfiable))
             .toList();
-    if (constraints.isEmpty()) {
-      return List.of();
-    }
-    List<Host> labelled =
-        cluster.hosts().stream()
-            .filter(
-                host ->
-                    constraints.stream()
-                        .allMatch(constraint -> host.domain(constraint.topologyKey()).isPresent()))
-            .toList();
-    return constraints.stream().map(constraint -> count(pod, constraint, labelled)).toList();
+    Predicate<Host> labelled =
+        host ->
+            constraints.stream()
+                .allMatch(constraint -> host.domain(constraint.topologyKey()).isPresent());
+    return constraints.stream()
+        .map(
+            constraint ->
+                count(
+                    pod,
+                    constraint,
+                    labelled.and(host -> isEligible(pod.spec(), constraint, host.node())),
+                    cluster))
+        .toList();
   }
 
   /// How many matching pods share a node's domain, if the node has one.
@@ -44,12 +53,26 @@ record Spread(
     return host.domain(constraint.topologyKey()).map(domain -> counts.getOrDefault(domain, 0));
   }
 
-  /// The count that skew is measured from. Domains that are asked for and missing count as empty.
-  int floor() {
-    return counts.size() < constraint.minDomainsOr(1) ? 0 : Collections.min(counts.values());
+  /// Domains that are asked for and missing count as empty.
+  private static int floor(
+      TopologySpreadConstraint constraint,
+      Map<Domain, Integer> counts,
+      Predicate<Host> eligible,
+      Snapshot cluster) {
+    String key = constraint.topologyKey();
+    boolean oneIsEmpty =
+        counts.size() < constraint.minDomainsOr(1)
+            || (counts.size() < cluster.roster().domainCount(key)
+                && cluster.hosts().stream()
+                    .anyMatch(
+                        host ->
+                            host.domain(key).filter(counts::containsKey).isEmpty()
+                                && eligible.test(host)));
+    return oneIsEmpty ? 0 : Collections.min(counts.values());
   }
 
-  private static Spread count(Pod pod, TopologySpreadConstraint constraint, List<Host> hosts) {
+  private static Spread count(
+      Pod pod, TopologySpreadConstraint constraint, Predicate<Host> eligible, Snapshot cluster) {
     Selector selector =
         PodTerms.narrowed(
             Selector.of(constraint.labelSelector()),
@@ -57,24 +80,30 @@ record Spread(
             constraint.matchLabelKeys(),
             Requirement.Operator.IN);
     Map<Domain, Integer> counts = new HashMap<>();
+    List<Host> hosts =
+        selector.selectsEverything()
+            ? List.of()
+            : cluster.hostsWithEachOf(Mark.requiredBy(selector, Set.of(pod.namespace())));
     for (Host host : hosts) {
-      if (isEligible(pod.spec(), constraint, host.node())) {
-        long matching =
-            selector.selectsEverything()
-                ? 0
-                : host.tenants().stream()
-                    .map(Tenant::pod)
-                    .filter(
-                        other ->
-                            !other.isDeleting()
-                                && other.namespace().equals(pod.namespace())
-                                && selector.matches(other.labels()))
-                    .count();
+      long matching =
+          host.tenants().stream()
+              .map(Tenant::pod)
+              .filter(
+                  other ->
+                      other.namespace().equals(pod.namespace())
+                          && !other.isDeleting()
+                          && selector.matches(other.labels()))
+              .count();
+      if (matching > 0 && eligible.test(host)) {
         counts.merge(
             host.domain(constraint.topologyKey()).orElseThrow(), (int) matching, Integer::sum);
       }
     }
-    return new Spread(constraint, counts, selector.matches(pod.labels()));
+    return new Spread(
+        constraint,
+        counts,
+        floor(constraint, counts, eligible, cluster),
+        selector.matches(pod.labels()));
   }
 
   private static boolean isEligible(PodSpec pod, TopologySpreadConstraint constraint, Node node) {

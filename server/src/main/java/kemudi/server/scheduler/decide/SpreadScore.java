@@ -20,7 +20,7 @@ final class SpreadScore implements Score {
     if (pod.pod().spec().topologySpreadConstraints().isEmpty()) {
       Map<Domain, Integer> inZone = new HashMap<>();
       cluster
-          .hosts()
+          .hostsWith(List.of(new Mark.Controlled(pod.controller())))
           .forEach(
               host ->
                   host.domain(ZONE)

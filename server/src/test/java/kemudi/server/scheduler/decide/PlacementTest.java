@@ -6,6 +6,7 @@ import static kemudi.server.controllers.Samples.object;
 import static kemudi.server.controllers.Samples.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -14,8 +15,10 @@ import kemudi.model.api.core.Node;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.meta.OwnerReference;
 import kemudi.model.api.policy.PodDisruptionBudget;
+import kemudi.model.lifecycle.Allocation;
 import kemudi.model.value.Quantity;
 import kemudi.model.workload.Taints;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -247,6 +250,61 @@ class PlacementTest {
                   : node + " without " + victims.stream().map(Pod::name).toList();
         };
     assertThat(outcome).isEqualTo(row.expected());
+  }
+
+  /// Nodes in two zones, each with a pod that keeps away from its own kind and nothing else.
+  private static Snapshot crowd(int nodes) {
+    Pod db = on("n", "db", "");
+    Pod web = replica(on("n", "web", ""));
+    List<Host> hosts = new ArrayList<>();
+    for (int i = 0; i < nodes; i++) {
+      Pod other = on("n" + i, "app" + i, required("podAntiAffinity", "host", "app" + i));
+      List<Pod> pods = i < 2 ? List.of(other, db, web) : List.of(other);
+      hosts.add(Host.of(zoned("n" + i, "" + i % 2), pods.stream().map(Tenant::of).toList()));
+    }
+    return new Snapshot(hosts, Map.of(), _ -> Map.of(), _ -> List.of(), Storage.NONE);
+  }
+
+  @Test
+  void aDecisionCostsNoMoreAmongTenTimesTheNodesAndPods() {
+    Snapshot few = crowd(150);
+    Snapshot many = crowd(1500);
+    for (String spec :
+        List.of(
+            "",
+            required("podAffinity", "zone", "db"),
+            required("podAntiAffinity", "host", "web"),
+            preferred("podAntiAffinity", "host", "web"),
+            spread("host", "DoNotSchedule", ""),
+            spread("zone", "DoNotSchedule", ""),
+            spread("zone", "ScheduleAnyway", ""),
+            "affinity: {nodeAffinity: {"
+                + REQUIRED
+                + ": {nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: In, values: [n99]}]}]}}}")) {
+      Tenant pod = Tenant.of(replica(web(spec)));
+
+      assertThat(Placement.decide(pod, "", many)).as(spec).isInstanceOf(Decision.Bind.class);
+      assertThat(Allocation.of(() -> Placement.decide(pod, "", many)))
+          .as(spec)
+          .isLessThan(Allocation.of(() -> Placement.decide(pod, "", few)) * 3 / 2);
+    }
+  }
+
+  @Test
+  void theOneNodeThatIsRequiredOrPreferredIsFoundAmongMany() {
+    Snapshot many = crowd(400);
+    for (String node : List.of("n0", "n200", "n399")) {
+      String liking =
+          "affinity: {nodeAffinity: {"
+              + PREFERRED
+              + ": [{weight: 1, preference: {matchExpressions: [{key: host, operator: In, values: ["
+              + node
+              + "]}]}}]}}";
+      for (String spec : List.of("nodeSelector: {host: " + node + "}", liking)) {
+        assertThat(Placement.decide(Tenant.of(web(spec)), "", many))
+            .isEqualTo(new Decision.Bind(node));
+      }
+    }
   }
 
   private static Node zoned(String name, String zone) {
