@@ -115,7 +115,7 @@ public final class NodeNetwork implements Component {
     rules.add(new HostPorts(context, pods, claims, flows, rules::wake));
     rules.add(
         parts.own(new ServiceProxy(context, catalog, this::vantage, claims, flows, rules::wake)));
-    rules.add(new NodePortLimits(context, catalog));
+    rules.add(new NodePortLimits(context, catalog, rules::wake));
     parts.own(rules);
     chores = parts.own(new WorkQueue<>("network upkeep", context.timers()));
     parts.own(threads);

@@ -44,6 +44,11 @@ import org.slf4j.LoggerFactory;
 final class Recollection implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Recollection.class);
   private static final Duration DELAY = Duration.ofSeconds(2);
+
+  /// The file is written whole, so a larger one is written less often, and what keeping it costs a
+  /// second stays the same. A stop saves it at once; only a crash leaves it this far behind.
+  private static final long BYTES_A_SECOND = 100_000;
+
   private static final long FORMAT = 1;
 
   private final Path file;
@@ -55,6 +60,7 @@ final class Recollection implements AutoCloseable {
   private final WorkQueue<Path> queue;
   private final AtomicBoolean unsaved = new AtomicBoolean(true);
   private volatile boolean saving;
+  private volatile Duration delay = DELAY;
 
   Recollection(NodeContext context, ServiceCatalog catalog, Policies policies, LocalPods pods) {
     this.file = file(context.layout());
@@ -79,7 +85,7 @@ final class Recollection implements AutoCloseable {
 
   void changed() {
     unsaved.set(true);
-    queue.addAfter(file, DELAY);
+    queue.addAfter(file, delay);
   }
 
   /// Seeds the informers, and returns whether there was anything to seed them with.
@@ -146,7 +152,9 @@ final class Recollection implements AutoCloseable {
                         .map(Recollection::outline)
                         .toList()));
     try {
-      SafeFiles.write(file, JsonWriter.bytes(saved), "rw-------");
+      byte[] bytes = JsonWriter.bytes(saved);
+      delay = delayAfter(bytes.length);
+      SafeFiles.write(file, bytes, "rw-------");
       return Next.DONE;
     } catch (IOException e) {
       unsaved.set(true);
@@ -156,6 +164,10 @@ final class Recollection implements AutoCloseable {
           "Free some space on its disk.",
           e);
     }
+  }
+
+  static Duration delayAfter(long bytesWritten) {
+    return Duration.ofSeconds(Math.max(DELAY.toSeconds(), bytesWritten / BYTES_A_SECOND));
   }
 
   /// What rules need of a pod, which leaves out its commands and environment.

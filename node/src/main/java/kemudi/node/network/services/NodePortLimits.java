@@ -7,12 +7,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.core.Node;
 import kemudi.model.api.core.Service;
+import kemudi.model.api.core.ServicePort;
 import kemudi.model.control.Informer;
 import kemudi.model.net.Cidr;
 import kemudi.model.net.IpAddress;
+import kemudi.model.object.Resource;
 import kemudi.model.settings.Exposure;
 import kemudi.model.settings.Settings;
 import kemudi.node.context.NodeContext;
@@ -29,17 +34,44 @@ public final class NodePortLimits implements RuleSource {
   private final ServiceCatalog catalog;
   private final Informer<ConfigMap> settings;
   private final Informer<Node> nodes;
+  private final AtomicBoolean outdated = new AtomicBoolean(true);
 
-  /// The rule loop must be woken at each change of the settings, the Services and nodes' addresses.
-  public NodePortLimits(NodeContext context, ServiceCatalog catalog) {
+  public NodePortLimits(NodeContext context, ServiceCatalog catalog, Runnable wake) {
     this.pods = context.network().pods();
     this.catalog = catalog;
     this.settings = Settings.informer(context.informers());
     this.nodes = context.informers().of(Node.TYPE);
+    Runnable outdate =
+        () -> {
+          outdated.set(true);
+          wake.run();
+        };
+    settings.onChange(_ -> outdate.run());
+    whenChanged(nodes, node -> node.status().addresses(), outdate);
+    whenChanged(catalog.services(), service -> nodePorts(service).toList(), outdate);
+  }
+
+  /// The rules are made from all Services and nodes, so only what they use of one may outdate them.
+  private static <T extends Resource<T>> void whenChanged(
+      Informer<T> objects, Function<T, List<?>> used, Runnable task) {
+    objects.onEvent(
+        (before, after) -> {
+          if (!(before == null ? List.of() : used.apply(before))
+              .equals(after == null ? List.of() : used.apply(after))) {
+            task.run();
+          }
+        });
+  }
+
+  private static Stream<ServicePort> nodePorts(Service service) {
+    return service.spec().ports().stream().filter(port -> port.nodePort() != 0);
   }
 
   @Override
   public void update(Ledger ledger) {
+    if (!outdated.getAndSet(false)) {
+      return;
+    }
     Exposure exposure = Exposure.ofNodePorts(Settings.current(settings));
     ledger.put(
         NodePortLimits.class,
@@ -69,8 +101,7 @@ public final class NodePortLimits implements RuleSource {
 
     Map<String, Set<Integer>> ports = new TreeMap<>();
     services.stream()
-        .flatMap(service -> service.spec().ports().stream())
-        .filter(port -> port.nodePort() != 0)
+        .flatMap(NodePortLimits::nodePorts)
         .forEach(
             port ->
                 ports
