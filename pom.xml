@@ -21,6 +21,7 @@
     <module>node</module>
     <module>app</module>
     <module>e2e</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

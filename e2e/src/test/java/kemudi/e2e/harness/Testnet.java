@@ -14,7 +14,7 @@ public final class Testnet implements AutoCloseable {
   private static final String FOLDER =
       requireNonNullElse(System.getenv("TESTNET_DIR"), "/var/tmp/kemudi-e2e");
 
-  private final String name = "e2e-" + UUID.randomUUID().toString().substring(0, 8);
+  private final String name;
   private final Thread onExit = new Thread(this::down);
   private final int size;
   private final boolean routed;
@@ -32,12 +32,31 @@ public final class Testnet implements AutoCloseable {
 
   /// If `routed`, the last host is on a network of its own, which host 0 routes to.
   public Testnet(int size, boolean routed) {
-    this.size = size;
-    this.routed = routed;
+    this("e2e-" + UUID.randomUUID().toString().substring(0, 8), size, routed);
     Runtime.getRuntime().addShutdownHook(onExit);
     String count = Integer.toString(size);
     Run.of(command("up"), "", routed ? new String[] {count, "--routed"} : new String[] {count})
         .output();
+  }
+
+  private Testnet(String name, int size, boolean routed) {
+    this.name = name;
+    this.size = size;
+    this.routed = routed;
+  }
+
+  /// The hosts that another process has made, and will take down.
+  public static Testnet borrowed(String name, int size) {
+    return new Testnet(name, size, false);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /// The words that run a command in host 0's network, with all else still the machine's.
+  public List<String> fromOutside() {
+    return List.of("nsenter", "--net", "--target", Run.of(command("pid"), "", "0").output());
   }
 
   boolean isBehindRouter(int number) {

@@ -1,17 +1,13 @@
-package kemudi.e2e;
+package kemudi.bench;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
+import java.util.List;
 import java.util.stream.Stream;
 import kemudi.e2e.harness.Cluster;
 import kemudi.e2e.harness.Kubectl;
-import kemudi.e2e.harness.Testnet;
 import kemudi.model.api.core.Pod;
-import org.junit.jupiter.api.Test;
 
-/// Prints how soon a change is live among 1,000 routes. It runs only when named: `./check e2e
-/// FrontDoorBenchmark`.
-class FrontDoorBenchmark {
+/// How soon a change is live among 1,000 routes.
+final class FrontDoorHeat {
   /// Each time runs from before the write to the end of the first request that shows it.
   private static final String SCRIPT =
       """
@@ -25,7 +21,7 @@ class FrontDoorBenchmark {
       }
       answers() { timeout 120 sh -c "until curl -s -H 'Host: $1.test' 127.0.0.1 | grep -q ^$2; do :; done"; }
       timed() { local from=${EPOCHREALTIME/./}; "$@"; echo $(((${EPOCHREALTIME/./} - from) / 1000)); }
-      summary() { sort -n | awk -v what="$1" '{ t[NR] = $1 } END { print what ": median " t[int((NR + 1) / 2)] " ms, slowest " t[NR] " ms, of " NR }'; }
+      summary() { sort -n | awk -v what="$1" '{ t[NR] = $1 } END { print what ": " t[int((NR + 1) / 2)] " " t[NR] }'; }
       move() {
         send PATCH application/merge-patch+json $slices/moving '{"endpoints":[{"addresses":["'$2'"]}]}'
         answers moving $1
@@ -43,24 +39,27 @@ class FrontDoorBenchmark {
       for i in $(seq 10); do sleep 1; timed add new$i; done | summary 'new route'
       """;
 
-  @Test
-  void measure() {
-    try (Testnet testnet = new Testnet(1)) {
-      Cluster cluster = Cluster.start(testnet);
-      Kubectl kubectl = cluster.kubectl();
-      cluster.server().start("kubectl", "--kubeconfig", kubectl.kubeconfig(), "proxy");
-      String[] pods =
-          Stream.of("one", "two")
-              .map(
-                  name -> {
-                    kubectl.apply(Cluster.webApp(name, 1));
-                    kubectl.awaitRollout("deployment/" + name);
-                    return kubectl.list(Pod.TYPE, "app=" + name).getFirst().status().podIP();
-                  })
-              .toArray(String[]::new);
-      String figures = cluster.server().sh(SCRIPT, pods).output();
-      System.out.println(figures);
-      assertThat(figures).contains("of 20", "of 10");
+  private FrontDoorHeat() {}
+
+  static void run(Trial trial) {
+    Cluster cluster = Cluster.start(trial.testnet());
+    Kubectl kubectl = cluster.kubectl();
+    cluster.server().start("kubectl", "--kubeconfig", kubectl.kubeconfig(), "proxy");
+    String[] pods =
+        Stream.of("one", "two")
+            .map(
+                name -> {
+                  kubectl.apply(Cluster.webApp(name, 1));
+                  kubectl.awaitRollout("deployment/" + name);
+                  return kubectl.list(Pod.TYPE, "app=" + name).getFirst().status().podIP();
+                })
+            .toArray(String[]::new);
+    String figures = cluster.server().sh(SCRIPT, pods).output();
+    for (String change : List.of("changed endpoint", "new route")) {
+      trial.report(
+          change + " to live, median", Measures.number(figures, change + ": (\\d+)"), "ms");
+      trial.report(
+          change + " to live, slowest", Measures.number(figures, change + ": \\d+ (\\d+)"), "ms");
     }
   }
 }
