@@ -38,6 +38,8 @@ class ThreeServersTest {
             assertThat(worker.read("/var/lib/kemudi/pki/membership.json"))
                 .contains("10.10.0.2", "10.10.0.3"));
 
+    shareDashboardSessions(servers.getFirst());
+
     // The first leads, took the push, and is the one that the worker calls.
     assertThat(leader(first)).isEqualTo(first.name());
     first.pushBusybox("localhost:5000/before:1");
@@ -123,5 +125,29 @@ class ThreeServersTest {
         .replace("NAME", name)
         .replace("NODE", node.name())
         .replace("IMAGE", image);
+  }
+
+  /// A link from one server signs in at a second, and a sign-out at the third holds on the first.
+  private static void shareDashboardSessions(Host first) {
+    String statuses =
+        first
+            .sh(
+                """
+                ask() {
+                  curl -sk -X "$1" "https://$2:6443/dashboard/-/session" -H "Origin: https://$2:6443" \\
+                    -D /run/head -o /run/body -w '%{http_code} ' "${@:3}"
+                }
+                code="{\\"code\\": \\"${1#*=}\\"}"
+                ask POST host2 -d "$code"
+                key=(-H "Cookie: $(grep -o '__Secure[^;]*' /run/head)"
+                  -H "X-Kemudi-Secret: $(grep -oP '"secret":"\\K[^"]+' /run/body)")
+                ask POST host3 -d "$code"
+                ask GET host1 "${key[@]}"
+                ask DELETE host3 "${key[@]}"
+                ask GET host1 "${key[@]}"
+                """,
+                first.kemudi("dashboard").output())
+            .output();
+    assertThat(statuses).isEqualTo("200 401 200 200 401");
   }
 }

@@ -313,6 +313,23 @@ class CallsTest {
   }
 
   @Test
+  void aFileIsSentOnceAndCompressedIfThatIsWanted() {
+    String path = "/dashboard/assets/sample.txt";
+    Answer plain = site.stranger().get(path);
+    assertThat(plain.body()).isEqualTo("a file for a test\n");
+    assertThat(
+            site.stranger()
+                .with("Accept-Encoding", "br, gzip")
+                .get(path)
+                .reply()
+                .header("Content-Encoding"))
+        .isEqualTo("gzip");
+    assertThat(
+            site.stranger().with("If-None-Match", plain.reply().header("ETag")).get(path).status())
+        .isEqualTo(304);
+  }
+
+  @Test
   void aPageHasAStrictPolicyAndWhatTheApiGivesABrowserIsSandboxed() {
     Tab browser = site.stranger().with("Accept", "text/html");
     assertThat(browser.get("/").reply().header("Location")).isEqualTo("/dashboard/");

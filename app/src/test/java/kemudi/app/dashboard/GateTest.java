@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kemudi.app.dashboard.Visited.Answer;
 import kemudi.app.dashboard.Visited.Tab;
@@ -311,6 +312,16 @@ class GateTest {
     }
     assertThat(tabs.stream().filter(tab -> tab.get("session").status() == 401))
         .containsExactly(tabs.getFirst());
+  }
+
+  @Test
+  void whenTheClusterHasTooManyOnlyALinkBeginsAnother() {
+    String token = tokenOf(viewingAccount());
+    IntStream.range(0, Sessions.MOST).forEach(number -> site.code(User.of("guest" + number)));
+    assertThat(site.offer("token", token).refusal()).startsWith("429").contains("limit");
+    assertThat(site.asAdministrator().get("session").status()).isEqualTo(200);
+    site.server.timers.advance(Sessions.CODE_LIFE);
+    assertThat(site.offer("token", token).status()).isEqualTo(200);
   }
 
   @Test

@@ -36,7 +36,7 @@ public final class Sessions {
   public static final int MOST_PER_USER = 16;
 
   /// Past this a token begins none. A code still does, so root cannot be locked out.
-  static final int MOST = 512;
+  public static final int MOST = 512;
 
   private static final String CODE = "code";
   private static final String CREDENTIAL = "credential";
@@ -154,17 +154,19 @@ public final class Sessions {
 
   /// Clears away what has expired and the user's oldest, and returns how many records remain.
   private int makeRoomFor(User user) {
-    List<ConfigMap> newestFirst =
+    record Kept(ObjectKey key, Credential credential) {}
+    List<Kept> newestFirst =
         records.client().list(ConfigMap.TYPE, ALL).items().stream()
             .filter(Records::isGuarded)
-            .sorted(Comparator.comparing((ConfigMap record) -> read(record).issued()).reversed())
+            .map(record -> new Kept(record.key(), read(record)))
+            .sorted(Comparator.comparing((Kept kept) -> kept.credential().issued()).reversed())
             .toList();
     int own = 0;
     int remaining = 0;
-    for (ConfigMap record : newestFirst) {
-      Credential each = read(record);
+    for (Kept kept : newestFirst) {
+      Credential each = kept.credential();
       if (each.hasExpired(now()) || (each.user().equals(user.name()) && ++own >= MOST_PER_USER)) {
-        delete(record.key());
+        delete(kept.key());
       } else {
         remaining++;
       }
