@@ -136,7 +136,9 @@ public final class Pods implements Component {
         });
     threads.start(
         () -> {
-          if (!synced.await(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
+          if (crew.footing() == Footing.API_ALONE) {
+            synced.await();
+          } else if (!synced.await(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
             LOG.info("the server has not answered, so the node runs the pods that it last knew");
             lastPods.recall();
           }

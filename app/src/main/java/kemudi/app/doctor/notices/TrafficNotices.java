@@ -7,6 +7,7 @@ import kemudi.model.api.core.Service;
 import kemudi.model.api.discovery.EndpointSlice;
 import kemudi.model.api.networking.Ingress;
 import kemudi.model.api.openshift.route.Route;
+import kemudi.model.control.Index;
 import kemudi.model.control.Informer;
 import kemudi.model.control.Informers;
 import kemudi.model.control.Next;
@@ -27,6 +28,7 @@ public final class TrafficNotices implements Component {
 
   private final Informer<Service> services;
   private final Informer<EndpointSlice> slices;
+  private final Index<ObjectKey, EndpointSlice> slicesByService;
   private final List<Informer<?>> sites;
   private final NoticeBoard board;
   private final WorkQueue<Subject> queue;
@@ -35,6 +37,7 @@ public final class TrafficNotices implements Component {
     Informers informers = context.informers();
     this.services = informers.of(Service.TYPE);
     this.slices = informers.of(EndpointSlice.TYPE);
+    this.slicesByService = slices.index("notices: service", slice -> List.of(serviceOf(slice)));
     this.sites = List.of(informers.of(Ingress.TYPE), informers.of(Route.TYPE));
     this.board = new NoticeBoard(context.client(), context.timers());
     this.queue = new WorkQueue<>("traffic notices", context.timers());
@@ -52,12 +55,14 @@ public final class TrafficNotices implements Component {
     slices.onChange(
         slice -> {
           if (slice.endpoints().isEmpty() || slice.ports().isEmpty()) {
-            lookAt(
-                services,
-                new ObjectKey(slice.namespace(), slice.labels().getOrDefault(SERVICE_NAME, "")));
+            lookAt(services, serviceOf(slice));
           }
         });
     queue.serve(1, this::examine);
+  }
+
+  private static ObjectKey serviceOf(EndpointSlice slice) {
+    return new ObjectKey(slice.namespace(), slice.labels().getOrDefault(SERVICE_NAME, ""));
   }
 
   private void lookAt(Informer<?> kind, ObjectKey key) {
@@ -79,8 +84,7 @@ public final class TrafficNotices implements Component {
 
   /// Endpoints that are not ready count too: their pods say why.
   private boolean leadsSomewhere(Service service) {
-    return slices.list(service.namespace()).stream()
-        .filter(slice -> service.name().equals(slice.labels().get(SERVICE_NAME)))
+    return slicesByService.get(service.key()).stream()
         .anyMatch(
             slice ->
                 !slice.endpoints().isEmpty()

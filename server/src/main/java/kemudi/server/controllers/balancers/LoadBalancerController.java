@@ -19,6 +19,7 @@ import kemudi.model.object.ObjectKey;
 import kemudi.model.settings.Provider;
 import kemudi.model.settings.Setting;
 import kemudi.model.settings.Settings;
+import kemudi.model.workload.NodeNews;
 import kemudi.server.context.ServerContext;
 
 /// Gives each LoadBalancer Service the addresses of the ready nodes that say they serve it. One
@@ -56,7 +57,7 @@ public final class LoadBalancerController implements Component {
             queue.add(service.key());
           }
         });
-    nodes.onChange(_ -> queueAll());
+    NodeNews.follow(nodes, this::queueAll);
     settings.onChange(_ -> queueAll());
     List.of(services, nodes, settings).forEach(Informer::awaitSynced);
     queue.serve(1, this::reconcile);

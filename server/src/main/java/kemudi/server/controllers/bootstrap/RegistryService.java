@@ -25,6 +25,7 @@ import kemudi.model.object.ObjectKey;
 import kemudi.model.settings.Provider;
 import kemudi.model.settings.Setting;
 import kemudi.model.settings.Settings;
+import kemudi.model.workload.NodeNews;
 import kemudi.model.workload.PodFacts;
 import kemudi.server.context.ServerContext;
 
@@ -64,7 +65,7 @@ public final class RegistryService implements Component {
   @Override
   public void start() {
     settings.onChange(_ -> queue.add(KEY));
-    nodes.onChange(_ -> queue.add(KEY));
+    NodeNews.follow(nodes, () -> queue.add(KEY));
     services.onChange(service -> wakeIf(service.key().equals(KEY)));
     slices.onChange(slice -> wakeIf(slice.key().equals(KEY)));
     pods.onChange(pod -> wakeIf(PodFacts.holdsHostPort(pod, Ports.REGISTRY)));
@@ -147,6 +148,7 @@ public final class RegistryService implements Component {
             .filter(node -> portHolders.count(node.name()) == 0)
             .sorted(Comparator.comparing(Node::name))
             .flatMap(node -> endpoint(node).stream())
+            .limit(1000) // all that a slice may hold; other nodes call one of these
             .toList();
     if (present.isEmpty()) {
       slices.awaitSeen(client.create(wanted.withEndpoints(endpoints)));

@@ -36,6 +36,7 @@ import kemudi.model.object.ObjectKey;
 import kemudi.model.object.Resource;
 import kemudi.model.settings.Provider;
 import kemudi.model.settings.Setting;
+import kemudi.model.workload.NodeNews;
 import kemudi.server.context.ServerContext;
 import kemudi.server.controllers.ownership.SeenWrites;
 
@@ -77,7 +78,7 @@ public final class SiteStatus implements Component {
   public void start() {
     ingresses.onChange(ingress -> queue.add(Source.of(ingress)));
     routes.onChange(route -> queue.add(Source.of(route)));
-    nodes.onChange(_ -> queue.add(ALL));
+    NodeNews.follow(nodes, () -> queue.add(ALL));
     mirror.onChange(() -> queue.add(ALL));
     mirror.informers().forEach(Informer::awaitSynced);
     nodes.awaitSynced();
