@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kemudi.model.host.Program;
 import kemudi.model.lifecycle.Problem;
+import kemudi.node.kernel.GroupReader;
 import kemudi.node.registry.store.Limits;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -149,45 +150,29 @@ public final class Cgroups implements PodGroups {
     }
   }
 
+  public GroupReader reader() {
+    return new GroupReader(Path.of("/"), isUnified(), this::hierarchy);
+  }
+
   @Override
   public long workingSet(Group group) {
-    return hierarchy("memory").map(top -> workingSet(top.resolve(folder(names(group))))).orElse(0L);
+    return reader().memory(parent(group)).workingSet();
   }
 
   @Override
   public long workingSet(Group group, String containerId) {
+    GroupReader reader = reader();
     // Under systemd, each runtime puts words of its own around the id.
-    return groups(names(group)).stream()
-        .filter(folder -> folder.getFileName().toString().contains(containerId))
-        .mapToLong(this::workingSet)
+    return reader.children(parent(group)).stream()
+        .filter(id -> id.substring(id.lastIndexOf('/')).contains(containerId))
+        .mapToLong(id -> reader.memory(id).workingSet())
         .max()
         .orElse(0);
   }
 
-  private long workingSet(Path group) {
-    boolean unified = isUnified();
-    long used = number(group.resolve(unified ? "memory.current" : "memory.usage_in_bytes"), "");
-    return Math.max(
-        0,
-        used
-            - number(
-                group.resolve("memory.stat"), unified ? "inactive_file " : "total_inactive_file "));
-  }
-
   @Override
   public long tasks(Group group) {
-    return hierarchy("pids")
-        .map(top -> number(top.resolve(folder(names(group))).resolve("pids.current"), ""))
-        .orElse(0L);
-  }
-
-  /// The number after a prefix in a file, or zero if the group has gone.
-  private static long number(Path file, String prefix) {
-    return lines(file)
-        .filter(line -> line.startsWith(prefix))
-        .mapToLong(line -> Long.parseLong(line.substring(prefix.length()).strip()))
-        .findFirst()
-        .orElse(0);
+    return reader().tasks(parent(group));
   }
 
   /// Where a controller, such as `memory`, is mounted.

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import kemudi.model.http.Exposition;
 import kemudi.model.http.Exposition.Series;
+import kemudi.node.kernel.GroupUsage;
 
 /// `/metrics/cadvisor`, with cAdvisor's names and labels. The machine and each pod have series of
 /// their own, which queries tell from those of containers by an empty `container` and `image`.

@@ -7,6 +7,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import kemudi.node.kernel.GroupUsage;
 
 /// The CPU counters of the last few samples, from which a later one gets its rates. Times are those
 /// of a monotonic clock.

@@ -2,6 +2,7 @@ package kemudi.node.usage;
 
 import java.time.Instant;
 import kemudi.model.http.Exposition;
+import kemudi.node.kernel.GroupUsage;
 
 /// The two short pages of metrics.
 final class ResourceMetrics {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import kemudi.model.api.core.Pod;
+import kemudi.node.kernel.GroupUsage;
 import kemudi.node.runtime.Instance;
 
 /// What the machine and its running pods had used at one time.

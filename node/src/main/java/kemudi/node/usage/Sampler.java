@@ -9,6 +9,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import kemudi.model.api.core.Pod;
 import kemudi.model.client.ApiException;
+import kemudi.node.kernel.GroupReader;
+import kemudi.node.kernel.KernelFiles;
 import kemudi.node.pods.plan.Demands;
 import kemudi.node.pods.plan.Report;
 import kemudi.node.pods.plan.Situation;

@@ -8,6 +8,7 @@ import kemudi.model.json.Json;
 import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonObject;
 import kemudi.model.value.Times;
+import kemudi.node.kernel.GroupUsage;
 
 /// `/stats/summary`, in upstream's form. Each `cpu` also has `windowMillis`, the time that its rate
 /// is over, which the API server shows in `metrics.k8s.io`.

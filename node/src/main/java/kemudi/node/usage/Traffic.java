@@ -1,9 +1,10 @@
 package kemudi.node.usage;
 
-import static kemudi.node.usage.KernelFiles.number;
+import static kemudi.node.kernel.KernelFiles.number;
 
 import java.nio.file.Path;
 import java.util.List;
+import kemudi.node.kernel.KernelFiles;
 
 /// What has passed through one network interface.
 record Traffic(String name, Flow received, Flow sent) {

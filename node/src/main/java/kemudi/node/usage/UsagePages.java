@@ -35,10 +35,9 @@ public final class UsagePages {
       Cgroups cgroups,
       Supplier<List<Report>> reports,
       Supplier<Map<String, Footprint>> layers) {
-    GroupReader reader = new GroupReader(Path.of("/"), cgroups.isUnified(), cgroups::hierarchy);
     this.timers = context.timers();
     this.data = context.layout().data();
-    this.sampler = new Sampler(context.name(), reader, cgroups, reports, timers);
+    this.sampler = new Sampler(context.name(), cgroups.reader(), cgroups, reports, timers);
     this.layers = layers;
   }
 

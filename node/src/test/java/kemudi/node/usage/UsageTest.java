@@ -11,10 +11,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import kemudi.model.http.Exposition;
+import kemudi.node.kernel.GroupReader;
+import kemudi.node.kernel.GroupUsage;
+import kemudi.node.kernel.GroupUsage.Cpu;
+import kemudi.node.kernel.GroupUsage.Io;
+import kemudi.node.kernel.GroupUsage.Memory;
 import kemudi.node.usage.CpuHistory.Rate;
-import kemudi.node.usage.GroupUsage.Cpu;
-import kemudi.node.usage.GroupUsage.Io;
-import kemudi.node.usage.GroupUsage.Memory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

@@ -1,9 +1,9 @@
-package kemudi.node.usage;
+package kemudi.node.kernel;
 
-import static kemudi.node.usage.KernelFiles.counters;
-import static kemudi.node.usage.KernelFiles.number;
-import static kemudi.node.usage.KernelFiles.rows;
-import static kemudi.node.usage.KernelFiles.words;
+import static kemudi.node.kernel.KernelFiles.counters;
+import static kemudi.node.kernel.KernelFiles.number;
+import static kemudi.node.kernel.KernelFiles.rows;
+import static kemudi.node.kernel.KernelFiles.words;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,17 +14,17 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
-import kemudi.node.usage.GroupUsage.Cpu;
-import kemudi.node.usage.GroupUsage.Io;
-import kemudi.node.usage.GroupUsage.Memory;
+import kemudi.node.kernel.GroupUsage.Cpu;
+import kemudi.node.kernel.GroupUsage.Io;
+import kemudi.node.kernel.GroupUsage.Memory;
 
 /// Reads control groups of either version.
 ///
 /// @param root `/` on a real machine
 /// @param hierarchy where a controller is mounted
-record GroupReader(Path root, boolean unified, Function<String, Optional<Path>> hierarchy) {
+public record GroupReader(Path root, boolean unified, Function<String, Optional<Path>> hierarchy) {
   /// The group of the whole machine.
-  static final String TOP = "/";
+  public static final String TOP = "/";
 
   /// Some counters are in hundredths of a second, whatever the kernel's clock.
   private static final long TICK_NANOS = 10_000_000;
@@ -33,19 +33,28 @@ record GroupReader(Path root, boolean unified, Function<String, Optional<Path>> 
   private static final long NO_LIMIT = 1L << 62;
 
   /// Empty if there is no such group, or it went while it was read.
-  Optional<GroupUsage> read(String id) {
+  public Optional<GroupUsage> read(String id) {
     GroupUsage usage =
         new GroupUsage(
             id,
             unified ? unifiedCpu(id) : splitCpu(id),
-            unified ? unifiedMemory(id) : splitMemory(id),
-            number(file("pids", id, "pids.current")),
+            memory(id),
+            tasks(id),
             unified ? unifiedIo(id) : splitIo(id));
     return Files.isDirectory(file("memory", id, "")) ? Optional.of(usage) : Optional.empty();
   }
 
+  /// All zero if there is no such group.
+  public Memory memory(String id) {
+    return unified ? unifiedMemory(id) : splitMemory(id);
+  }
+
+  public long tasks(String id) {
+    return number(file("pids", id, "pids.current"));
+  }
+
   /// The groups directly below one.
-  List<String> children(String id) {
+  public List<String> children(String id) {
     try (Stream<Path> entries = Files.list(file("memory", id, ""))) {
       return entries.filter(Files::isDirectory).map(each -> id + "/" + each.getFileName()).toList();
     } catch (IOException | UncheckedIOException _) {
@@ -54,7 +63,7 @@ record GroupReader(Path root, boolean unified, Function<String, Optional<Path>> 
   }
 
   /// The folder under `/proc` of a process in a group.
-  Optional<Path> anyProcess(String id) {
+  public Optional<Path> anyProcess(String id) {
     return words(file("memory", id, "cgroup.procs")).stream()
         .findFirst()
         .map(root.resolve("proc")::resolve);

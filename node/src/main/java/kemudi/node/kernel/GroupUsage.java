@@ -1,15 +1,15 @@
-package kemudi.node.usage;
+package kemudi.node.kernel;
 
 import java.util.List;
 
 /// What the kernel has counted for one control group and all below it.
 ///
 /// @param id the group's path, such as `/kemudi/burstable/podUID`
-record GroupUsage(String id, Cpu cpu, Memory memory, long threads, List<Io> io) {
+public record GroupUsage(String id, Cpu cpu, Memory memory, long threads, List<Io> io) {
   /// Times are in nanoseconds.
   ///
   /// @param quota microseconds of each `period`, or zero for no limit
-  record Cpu(
+  public record Cpu(
       long total,
       long user,
       long system,
@@ -22,7 +22,7 @@ record GroupUsage(String id, Cpu cpu, Memory memory, long threads, List<Io> io) 
   /// Sizes are in bytes.
   ///
   /// @param limit zero for none
-  record Memory(
+  public record Memory(
       long usage,
       long inactiveFiles,
       long rss,
@@ -33,11 +33,11 @@ record GroupUsage(String id, Cpu cpu, Memory memory, long threads, List<Io> io) 
       long kills,
       long limit) {
     /// What the kernel could not take back at once.
-    long workingSet() {
+    public long workingSet() {
       return Math.max(0, usage - inactiveFiles);
     }
   }
 
   /// Traffic with one block device, such as `/dev/sda`.
-  record Io(String device, long reads, long readBytes, long writes, long writtenBytes) {}
+  public record Io(String device, long reads, long readBytes, long writes, long writtenBytes) {}
 }

@@ -1,4 +1,4 @@
-package kemudi.node.usage;
+package kemudi.node.kernel;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -11,11 +11,11 @@ import java.util.function.ToLongFunction;
 
 /// Reads the kernel's small text files. A group or a process may go at any moment, and kernels
 /// differ in what they count, so a missing file reads as an empty one.
-final class KernelFiles {
+public final class KernelFiles {
   private KernelFiles() {}
 
   /// Each line as its words.
-  static List<List<String>> rows(Path file) {
+  public static List<List<String>> rows(Path file) {
     try {
       return Files.readAllLines(file, StandardCharsets.ISO_8859_1).stream()
           .filter(line -> !line.isBlank())
@@ -27,16 +27,16 @@ final class KernelFiles {
   }
 
   /// The words of the first line.
-  static List<String> words(Path file) {
+  public static List<String> words(Path file) {
     return rows(file).stream().findFirst().orElse(List.of());
   }
 
-  static long number(Path file) {
+  public static long number(Path file) {
     return number(words(file), 0);
   }
 
   /// Zero for a word that is missing or is no number, such as `max`.
-  static long number(List<String> words, int index) {
+  public static long number(List<String> words, int index) {
     try {
       return index < words.size() ? Long.parseLong(words.get(index)) : 0;
     } catch (NumberFormatException _) {
@@ -45,7 +45,7 @@ final class KernelFiles {
   }
 
   /// A file with a name and a number on each line. A name that it lacks counts zero.
-  static ToLongFunction<String> counters(Path file) {
+  public static ToLongFunction<String> counters(Path file) {
     Map<String, Long> counters = new HashMap<>();
     rows(file).forEach(row -> counters.put(row.getFirst(), number(row, 1)));
     return name -> counters.getOrDefault(name, 0L);
