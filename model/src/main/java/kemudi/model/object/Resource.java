@@ -1,5 +1,7 @@
 package kemudi.model.object;
 
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -98,5 +100,12 @@ public interface Resource<T extends Resource<T>> extends View {
         .withNamespace(namespace())
         .withName(name())
         .withUid(uid());
+  }
+
+  /// Those of one second are in the order of their names.
+  static <T extends Resource<T>> Comparator<T> newestFirst() {
+    Comparator<T> byAge =
+        Comparator.comparing(each -> each.metadata().creationTimestampOr(Instant.EPOCH));
+    return byAge.reversed().thenComparing(Resource::name);
   }
 }

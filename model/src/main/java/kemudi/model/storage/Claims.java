@@ -11,9 +11,13 @@ import kemudi.model.api.storage.StorageClass;
 import kemudi.model.control.Index;
 import kemudi.model.control.Informer;
 import kemudi.model.object.ObjectKey;
+import kemudi.model.object.Resource;
 
 /// What follows from a claim, and from a pod's use of one.
 public final class Claims {
+  public static final String DEFAULT_MARK = "storageclass.kubernetes.io/is-default-class";
+  public static final String OLD_DEFAULT_MARK = "storageclass.beta.kubernetes.io/is-default-class";
+
   /// Set once a claim has its volume. It outlives the status, which a restore may not bring back.
   public static final String BIND_COMPLETED = "pv.kubernetes.io/bind-completed";
 
@@ -86,9 +90,12 @@ public final class Claims {
   }
 
   public static boolean isDefault(StorageClass storageClass) {
-    return Stream.of(
-            "storageclass.kubernetes.io/is-default-class",
-            "storageclass.beta.kubernetes.io/is-default-class")
+    return Stream.of(DEFAULT_MARK, OLD_DEFAULT_MARK)
         .anyMatch(key -> "true".equals(storageClass.annotations().get(key)));
+  }
+
+  /// The newest, if several are marked.
+  public static Optional<StorageClass> defaultAmong(List<StorageClass> classes) {
+    return classes.stream().filter(Claims::isDefault).min(Resource.newestFirst());
   }
 }

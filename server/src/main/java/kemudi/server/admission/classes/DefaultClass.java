@@ -1,18 +1,16 @@
 package kemudi.server.admission.classes;
 
-import java.time.Instant;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import kemudi.model.api.core.PersistentVolumeClaim;
 import kemudi.model.api.networking.Ingress;
 import kemudi.model.api.networking.IngressClass;
 import kemudi.model.api.storage.StorageClass;
+import kemudi.model.ingress.IngressClasses;
 import kemudi.model.json.JsonObject;
 import kemudi.model.object.Resource;
 import kemudi.model.object.ResourceType;
+import kemudi.model.storage.Claims;
 import kemudi.server.admission.Admission;
 import kemudi.server.admission.AdmissionRequest;
 import kemudi.server.admission.AdmissionRequest.Operation;
@@ -39,12 +37,7 @@ public final class DefaultClass implements Admission {
         "storageClassName",
         ClaimClasses.OLD_ANNOTATION,
         configuration.digest(
-            StorageClass.TYPE,
-            classes ->
-                newestMarked(
-                    classes,
-                    "storageclass.kubernetes.io/is-default-class",
-                    "storageclass.beta.kubernetes.io/is-default-class")));
+            StorageClass.TYPE, classes -> Claims.defaultAmong(classes).map(StorageClass::name)));
   }
 
   public static DefaultClass ofIngresses(Configuration configuration) {
@@ -54,7 +47,11 @@ public final class DefaultClass implements Admission {
         "kubernetes.io/ingress.class",
         configuration.digest(
             IngressClass.TYPE,
-            classes -> newestMarked(classes, "ingressclass.kubernetes.io/is-default-class")));
+            classes ->
+                classes.stream()
+                    .filter(IngressClasses::isDefault)
+                    .min(Resource.newestFirst())
+                    .map(IngressClass::name)));
   }
 
   @Override
@@ -68,16 +65,5 @@ public final class DefaultClass implements Admission {
         .get()
         .map(name -> object.edit("spec", spec -> spec.with(field, name)))
         .orElse(object);
-  }
-
-  private static <T extends Resource<T>> Optional<String> newestMarked(
-      List<T> classes, String... marks) {
-    Comparator<T> byAge =
-        Comparator.comparing(each -> each.metadata().creationTimestampOr(Instant.EPOCH));
-    return classes.stream()
-        .filter(
-            each -> Stream.of(marks).anyMatch(mark -> "true".equals(each.annotations().get(mark))))
-        .min(byAge.reversed().thenComparing(Resource::name))
-        .map(Resource::name);
   }
 }

@@ -60,8 +60,7 @@ public final class BuiltInClasses implements Component {
               .editMetadata(
                   metadata ->
                       isDefault
-                          ? metadata.putInAnnotations(
-                              "storageclass.kubernetes.io/is-default-class", "true")
+                          ? metadata.putInAnnotations(Claims.DEFAULT_MARK, "true")
                           : metadata));
     }
     return Next.DONE;

@@ -1,7 +1,5 @@
 package kemudi.server.controllers.volumes;
 
-import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import kemudi.model.api.core.PersistentVolume;
@@ -104,13 +102,8 @@ final class ClaimPlanner {
 
   /// A default class that came after the claim still counts.
   private static BindStep withoutClass(PersistentVolumeClaim claim, List<StorageClass> classes) {
-    return classes.stream()
-        .filter(each -> Claims.wantsDefaultClass(claim) && Claims.isDefault(each))
-        .min(
-            Comparator.comparing(
-                    (StorageClass each) -> each.metadata().creationTimestampOr(Instant.EPOCH))
-                .reversed()
-                .thenComparing(StorageClass::name))
+    return Claims.defaultAmong(classes)
+        .filter(_ -> Claims.wantsDefaultClass(claim))
         .<BindStep>map(
             newest ->
                 new BindStep.WriteClaim(

@@ -10,6 +10,7 @@ import java.util.Set;
 import kemudi.model.api.core.TopologySelectorTerm;
 import kemudi.model.api.storage.StorageClass;
 import kemudi.model.object.ResourceType;
+import kemudi.model.storage.Claims;
 import kemudi.model.value.NameRule;
 import kemudi.server.rules.Column;
 import kemudi.server.rules.KindRules;
@@ -106,9 +107,7 @@ final class StorageClassRules implements KindRules<StorageClass> {
   @Override
   public List<Column<StorageClass>> columns() {
     return List.of(
-        Column.nameMarkingDefault(
-            "storageclass.kubernetes.io/is-default-class",
-            "storageclass.beta.kubernetes.io/is-default-class"),
+        Column.nameMarkingDefault(Claims.DEFAULT_MARK, Claims.OLD_DEFAULT_MARK),
         Column.text("Provisioner", StorageClass::provisioner),
         Column.text("ReclaimPolicy", storage -> storage.reclaimPolicyOr("")),
         Column.text("VolumeBindingMode", storage -> storage.volumeBindingModeOr("")),
