@@ -9,8 +9,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kemudi.app.doctor.nodes.ReadyCheck;
 import kemudi.app.doctor.report.Finding;
+import kemudi.app.doctor.report.Patches;
 import kemudi.app.doctor.report.Suspect;
 import kemudi.app.doctor.report.Verdict;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.model.api.core.Node;
 import kemudi.model.api.core.PodSpec;
@@ -132,7 +134,7 @@ record Barriers(Patient patient) {
     return patient.finding(
         PodCode.TAINT_NOT_TOLERATED,
         "%s has the taint %s, which the pod does not tolerate, and no other node takes it. If the taint is a mistake, take it away with `kubectl taint` instead."
-            .formatted(who, Words.some(taints.stream().map(Barriers::text).toList())),
+            .formatted(who, Words.list(taints.stream().map(Barriers::text).toList())),
         patient
             .workload()
             .patch(
@@ -193,7 +195,7 @@ record Barriers(Patient patient) {
         "The pod's nodeSelector asks for %s, which no node has.%s Label a node so, or let the pod go anywhere."
             .formatted(
                 Selector.of(unmet),
-                present.isEmpty() ? "" : " Nodes have " + Words.some(present) + "."),
+                present.isEmpty() ? "" : " Nodes have " + Words.list(present) + "."),
         patient.workload().patch(JsonObject.of("nodeSelector", removed)));
   }
 }

@@ -5,7 +5,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import kemudi.app.doctor.report.Finding;
+import kemudi.app.doctor.report.Patches;
 import kemudi.app.doctor.report.Suspect;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.model.api.core.Event;
 import kemudi.model.api.core.PersistentVolume;
@@ -71,7 +73,7 @@ record ClaimFaults(Patient patient, Volume volume, ObjectKey key) {
             .formatted(
                 key.name(),
                 key.namespace(),
-                present.isEmpty() ? "" : " It has " + Words.some(present) + "."),
+                present.isEmpty() ? "" : " It has " + Words.list(present) + "."),
         Words.misspelt(key.name(), present)
             .filter(_ -> volume.ephemeral() == null)
             .map(
@@ -141,11 +143,7 @@ record ClaimFaults(Patient patient, Volume volume, ObjectKey key) {
   private Finding classMissing(PersistentVolumeClaim claim, List<StorageClass> classes) {
     String name = Claims.className(claim);
     Optional<String> other =
-        classes.stream()
-            .filter(Claims::isDefault)
-            .findFirst()
-            .or(() -> classes.stream().findFirst())
-            .map(StorageClass::name);
+        Claims.defaultAmong(classes).or(() -> classes.stream().findFirst()).map(StorageClass::name);
     return PodCode.STORAGE_CLASS_MISSING.at(
         suspect(),
         "Claim %s, which pod %s waits for, %s. %s"
@@ -158,7 +156,7 @@ record ClaimFaults(Patient patient, Volume volume, ObjectKey key) {
                 classes.isEmpty()
                     ? "There is no class."
                     : "There is "
-                        + Words.some(classes.stream().map(StorageClass::name).toList())
+                        + Words.list(classes.stream().map(StorageClass::name).toList())
                         + "."),
         // A claim's class cannot be edited, and one that was never bound holds no data.
         other

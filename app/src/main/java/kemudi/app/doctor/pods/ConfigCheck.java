@@ -9,8 +9,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kemudi.app.doctor.report.Finding;
+import kemudi.app.doctor.report.Patches;
 import kemudi.app.doctor.report.Suspect;
 import kemudi.app.doctor.report.Verdict;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Check;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.model.api.core.ConfigMap;
@@ -149,7 +151,7 @@ record ConfigCheck(Patient patient) implements Check {
                     source,
                     present
                         .filter(keys -> !keys.isEmpty())
-                        .map(keys -> "has only " + Words.some(keys))
+                        .map(keys -> "has only " + Words.list(keys))
                         .orElse("lacks it")),
             source.kubectl("patch", "-p", patch.toString())));
   }

@@ -13,7 +13,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kemudi.app.doctor.report.Finding;
+import kemudi.app.doctor.report.Patches;
 import kemudi.app.doctor.report.Suspect;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.model.api.core.Node;
 import kemudi.model.api.core.Pod;
@@ -149,11 +151,11 @@ record Crowding(Patient patient) {
     String cause =
         "The pod needs host port %s, which is taken on each node that it could go to%s."
             .formatted(
-                Words.some(ports),
+                Words.list(ports),
                 holders.isEmpty()
                     ? ""
                     : ": by "
-                        + Words.some(
+                        + Words.list(
                             holders.stream()
                                 .map(
                                     other ->

@@ -3,7 +3,9 @@ package kemudi.app.doctor.pods;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import kemudi.app.doctor.report.Patches;
 import kemudi.app.doctor.report.Verdict;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Check;
 import kemudi.model.api.core.Pod;
 
@@ -42,7 +44,7 @@ record DeletionCheck(Patient patient) implements Check {
             : patient.finding(
                 PodCode.DELETION_STUCK,
                 "The pod stays until the finalizer %s is taken away, and whatever set it has not done so."
-                    .formatted(Words.some(finalizers)),
+                    .formatted(Words.list(finalizers)),
                 patient
                     .suspect()
                     .kubectl(

@@ -3,7 +3,9 @@ package kemudi.app.doctor.pods;
 import java.util.ArrayList;
 import java.util.List;
 import kemudi.app.doctor.report.Finding;
+import kemudi.app.doctor.report.Patches;
 import kemudi.app.doctor.report.Verdict;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Check;
 import kemudi.model.api.core.PodStatus;
 

@@ -5,7 +5,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kemudi.app.doctor.report.Finding;
+import kemudi.app.doctor.report.Patches;
 import kemudi.app.doctor.report.Shell;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.model.api.core.ContainerPort;
 import kemudi.model.api.core.Probe;
@@ -68,7 +70,7 @@ record FailingProbe(Patient patient, Part part, ProbeKind kind, String answer) {
     List<Dock> open = listening();
     List<Dock> reachable = open.stream().filter(dock -> !dock.address().isLoopback()).toList();
     String listens =
-        "The pod listens on " + Words.some(open.stream().map(Dock::toString).toList()) + ".";
+        "The pod listens on " + Words.list(open.stream().map(Dock::toString).toList()) + ".";
     if (reachable.isEmpty() && !open.isEmpty()) {
       return Optional.of(
           new Remedy(

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.Set;
 import kemudi.app.doctor.report.Finding;
 import kemudi.app.doctor.report.Verdict;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Check;
 import kemudi.model.json.JsonObject;
 import kemudi.model.probe.ImageProbe;
@@ -30,7 +31,7 @@ record ImageCheck(Patient patient) implements Check {
         ? new Verdict.Underway("no pull has failed")
         : Verdict.of(
             findings,
-            Words.some(
+            Words.list(
                 patient.parts().stream().map(part -> part.spec().image()).distinct().toList()));
   }
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import kemudi.app.doctor.report.Finding;
+import kemudi.app.doctor.report.Patches;
 import kemudi.app.doctor.report.Verdict;
 import kemudi.app.doctor.sight.Check;
 import kemudi.model.api.core.ContainerStateTerminated;

@@ -8,6 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kemudi.app.doctor.report.Finding;
 import kemudi.app.doctor.report.Shell;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.model.api.core.ConfigMap;
 import kemudi.model.json.JsonObject;
@@ -192,7 +193,7 @@ record PullFault(Patient patient, Part part) {
                 found(
                     PodCode.IMAGE_NOT_FOUND,
                     "Image %s does not exist. Repository %s has the tags %s."
-                        .formatted(image(), repository, Words.some(tags)),
+                        .formatted(image(), repository, Words.list(tags)),
                     patient.workload().setImage(part, repository + ":" + tag)))
         .or(
             () ->

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import kemudi.app.doctor.report.Finding;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.model.api.core.LocalObjectReference;
 import kemudi.model.api.core.Secret;
@@ -52,10 +53,10 @@ record PullSecrets(Patient patient, ImageName image) {
             ? "the login is wrong, has expired, or may not read that repository"
             : hosts.isEmpty()
                 ? "that is no Docker configuration"
-                : "it has logins only for " + Words.some(hosts);
+                : "it has logins only for " + Words.list(hosts);
     return patient.finding(
         PodCode.PULL_SECRET_WRONG,
-        "%s with the pull secret %s: %s.".formatted(refuses, Words.some(names), why),
+        "%s with the pull secret %s: %s.".formatted(refuses, Words.list(names), why),
         "With your login, run `%s --dry-run=client -o json | kubectl replace --force -f -`."
             .formatted(create(names.getFirst())));
   }
@@ -105,7 +106,7 @@ record PullSecrets(Patient patient, ImageName image) {
     return namespaces.isEmpty()
         ? ""
         : " There is one in "
-            + Words.some(namespaces)
+            + Words.list(namespaces)
             + ", but a pod sees only its own namespace's.";
   }
 

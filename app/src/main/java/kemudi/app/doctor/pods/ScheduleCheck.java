@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import kemudi.app.doctor.report.Finding;
+import kemudi.app.doctor.report.Patches;
 import kemudi.app.doctor.report.Verdict;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Check;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.PodAffinityTerm;
@@ -134,7 +136,7 @@ record ScheduleCheck(Patient patient) implements Check {
               PodCode.PLACEMENT_RULE_UNMET,
               "The pod must be spread over the node label %s, which no node allows: %s"
                   .formatted(
-                      Words.some(
+                      Words.list(
                           rules.stream().map(TopologySpreadConstraint::topologyKey).toList()),
                       says),
               patient.workload().patch(JsonObject.of("topologySpreadConstraints", softened))));
@@ -157,7 +159,7 @@ record ScheduleCheck(Patient patient) implements Check {
     return Optional.of(
         patient.finding(
             PodCode.PLACEMENT_RULE_UNMET,
-            "%s (%s). The fix makes that rule a preference.".formatted(why, Words.some(terms)),
+            "%s (%s). The fix makes that rule a preference.".formatted(why, Words.list(terms)),
             patient
                 .workload()
                 .patch(

@@ -7,7 +7,9 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import kemudi.app.doctor.report.Finding;
+import kemudi.app.doctor.report.Patches;
 import kemudi.app.doctor.report.Verdict;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Check;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.Volume;
@@ -63,7 +65,7 @@ record VolumeCheck(Patient patient) implements Check {
       return Optional.empty();
     }
     List<ObjectKey> claims = Claims.usedBy(patient.pod());
-    String names = Words.some(claims.stream().map(ObjectKey::name).toList());
+    String names = Words.list(claims.stream().map(ObjectKey::name).toList());
     if (says.contains("ReadWriteOncePod")) {
       List<String> users =
           patient.sight().list(Pod.TYPE, patient.pod().namespace()).stream()
@@ -75,7 +77,7 @@ record VolumeCheck(Patient patient) implements Check {
           patient.finding(
               PodCode.CLAIM_IN_USE,
               "Claim %s is ReadWriteOncePod, and pod %s has it."
-                  .formatted(names, Words.some(users)),
+                  .formatted(names, Words.list(users)),
               "Run one replica of "
                   + patient.workload()
                   + " with the strategy Recreate, or give each pod its own claim."));

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import kemudi.app.doctor.report.Finding;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.model.api.core.ContainerStateTerminated;
 import kemudi.model.api.core.Node;
@@ -41,7 +42,7 @@ record WrongCpu(Patient patient, Part part) {
         foreign
             ? "Image %s is built for %s, but node %s is %s."
                 .formatted(
-                    image, Words.some(answer.orElseThrow().platforms()), patient.node(), platform)
+                    image, Words.list(answer.orElseThrow().platforms()), patient.node(), platform)
             : unmatched
                 ? "Image %s has no variant for %s.".formatted(image, platform)
                 : "Container %s fails with \"exec format error\": its program in %s is not built for %s, or is a script without a #! line."

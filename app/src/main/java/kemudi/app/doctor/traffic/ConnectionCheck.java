@@ -9,6 +9,7 @@ import kemudi.app.doctor.report.Finding;
 import kemudi.app.doctor.report.Suspect;
 import kemudi.app.doctor.report.Trail;
 import kemudi.app.doctor.report.Verdict;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Check;
 import kemudi.model.probe.Outcome;
 

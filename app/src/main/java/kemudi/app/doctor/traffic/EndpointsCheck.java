@@ -7,8 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import kemudi.app.doctor.report.Finding;
+import kemudi.app.doctor.report.Patches;
 import kemudi.app.doctor.report.Suspect;
 import kemudi.app.doctor.report.Verdict;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Check;
 import kemudi.model.api.core.ContainerPort;
 import kemudi.model.api.core.Pod;
@@ -100,7 +102,7 @@ record EndpointsCheck(Request request) implements Check {
                       port.name(),
                       Words.list(names.stream().map(name -> '"' + name + '"'))),
               service.spec().ports().size() == 1
-                  ? Words.setting(
+                  ? Patches.setting(
                       request.suspect(), request.pointer(port, "name"), Json.of(names.getFirst()))
                   : "Give the ports of Service "
                       + service.name()
@@ -175,7 +177,7 @@ record EndpointsCheck(Request request) implements Check {
   }
 
   private String selecting(Likeness.Guess guess) {
-    return Words.setting(request.suspect(), "/spec/selector", Words.json(guess.selector()));
+    return Patches.setting(request.suspect(), "/spec/selector", Patches.labels(guess.selector()));
   }
 
   /// Not said in passing: that becomes an Event, for readers who may not see other namespaces.
@@ -235,7 +237,7 @@ record EndpointsCheck(Request request) implements Check {
           request.suspect(),
           "Port %d of Service %s is %s, but its pods' port \"%s\" is %s."
               .formatted(port.port(), service, port.protocol(), name, namesake.get().protocol()),
-          Words.setting(
+          Patches.setting(
               request.suspect(),
               request.pointer(port, "protocol"),
               Json.of(namesake.get().protocol())));
@@ -265,7 +267,7 @@ record EndpointsCheck(Request request) implements Check {
             .findFirst()
             .map(
                 each ->
-                    Words.setting(
+                    Patches.setting(
                         request.suspect(),
                         request.pointer(port, "targetPort"),
                         each.name().isEmpty()

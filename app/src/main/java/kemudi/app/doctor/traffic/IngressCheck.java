@@ -6,8 +6,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import kemudi.app.doctor.report.Finding;
+import kemudi.app.doctor.report.Patches;
 import kemudi.app.doctor.report.Suspect;
 import kemudi.app.doctor.report.Verdict;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Check;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.model.api.core.Service;
@@ -133,7 +135,7 @@ record IngressCheck(Sight sight, Resource<?> object) implements Check {
                         .findFirst())
             .map(
                 name ->
-                    Words.merging(
+                    Patches.merging(
                         suspect(),
                         (ingress.annotations().containsKey("kubernetes.io/ingress.class")
                                 ? withoutOld
@@ -247,7 +249,7 @@ record IngressCheck(Sight sight, Resource<?> object) implements Check {
                 .map(
                     port ->
                         object instanceof Route
-                            ? Words.setting(
+                            ? Patches.setting(
                                 suspect(),
                                 "/spec/port",
                                 JsonObject.of(

@@ -7,6 +7,7 @@ import kemudi.app.doctor.pods.Workload;
 import kemudi.app.doctor.report.Finding;
 import kemudi.app.doctor.report.Suspect;
 import kemudi.app.doctor.report.Verdict;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Check;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.model.api.core.Pod;

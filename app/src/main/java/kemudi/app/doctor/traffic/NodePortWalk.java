@@ -4,8 +4,10 @@ import java.util.List;
 import java.util.Optional;
 import kemudi.app.doctor.pods.PodWalk;
 import kemudi.app.doctor.report.Finding;
+import kemudi.app.doctor.report.Patches;
 import kemudi.app.doctor.report.Suspect;
 import kemudi.app.doctor.report.Trail;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.model.api.core.ContainerPort;
 import kemudi.model.api.core.Pod;
@@ -105,7 +107,7 @@ record NodePortWalk(Sight sight, Url url, Optional<Caller> from, Caller.OnNode n
                         : ", and has no node port."),
                 port.nodePort() > 0
                     ? "Call " + url.host() + ":" + port.nodePort() + " instead."
-                    : Words.merging(
+                    : Patches.merging(
                         Suspect.of(service),
                         JsonObject.of(
                             "spec",

@@ -6,7 +6,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import kemudi.app.doctor.report.Finding;
+import kemudi.app.doctor.report.Patches;
 import kemudi.app.doctor.report.Suspect;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.model.api.core.Container;
 import kemudi.model.api.core.ContainerPort;
@@ -200,8 +202,8 @@ record Policies(Sight sight) {
                     docks.getFirst().port(),
                     docks.getFirst().protocol()),
             allowances(direction, policy).findAny().isEmpty()
-                ? Words.setting(suspect, pointer, JsonArray.of(rule))
-                : Words.setting(suspect, pointer + "/-", rule));
+                ? Patches.setting(suspect, pointer, JsonArray.of(rule))
+                : Patches.setting(suspect, pointer + "/-", rule));
   }
 
   /// A pod with no label of its own is named by its address, rather than let in all its neighbours.
@@ -232,6 +234,6 @@ record Policies(Sight sight) {
   }
 
   private static JsonObject matching(Map<String, String> labels) {
-    return JsonObject.of("matchLabels", Words.json(labels));
+    return JsonObject.of("matchLabels", Patches.labels(labels));
   }
 }

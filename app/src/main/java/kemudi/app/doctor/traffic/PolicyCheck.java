@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import kemudi.app.doctor.report.Finding;
 import kemudi.app.doctor.report.Verdict;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Check;
 import kemudi.model.api.networking.NetworkPolicy;
 

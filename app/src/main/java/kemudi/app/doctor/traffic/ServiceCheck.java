@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import kemudi.app.doctor.report.Finding;
+import kemudi.app.doctor.report.Patches;
 import kemudi.app.doctor.report.Verdict;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Check;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.model.api.core.ConfigMap;
@@ -173,7 +175,7 @@ record ServiceCheck(Request request) implements Check {
                 frontend.dock().port(),
                 Words.list(request.backends(frontend.port()).stream().map(Backend::node)),
                 refusing),
-        Words.merging(request.suspect(), JsonObject.of("spec", JsonObject.of(field, "Cluster"))));
+        Patches.merging(request.suspect(), JsonObject.of("spec", JsonObject.of(field, "Cluster"))));
   }
 
   private Optional<Finding> barred() {
@@ -195,7 +197,7 @@ record ServiceCheck(Request request) implements Check {
                         ? "Add "
                             + Cidr.of(source)
                             + " to the Service's load-balancer-source-ranges annotation."
-                        : Words.setting(
+                        : Patches.setting(
                             request.suspect(),
                             "/spec/loadBalancerSourceRanges/-",
                             Json.of(Cidr.of(source).toString()))));

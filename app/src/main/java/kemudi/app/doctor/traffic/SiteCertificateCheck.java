@@ -15,6 +15,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import kemudi.app.doctor.report.Suspect;
 import kemudi.app.doctor.report.Verdict;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Check;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.model.api.core.Secret;

@@ -8,8 +8,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import kemudi.app.doctor.report.Finding;
+import kemudi.app.doctor.report.Patches;
 import kemudi.app.doctor.report.Suspect;
 import kemudi.app.doctor.report.Verdict;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Check;
 import kemudi.app.doctor.sight.Unseen;
 import kemudi.model.api.core.Pod;
@@ -129,7 +131,7 @@ record SocketCheck(Request request) implements Check {
               request.suspect(),
               "Service %s sends %s to port %d, but pod %s listens there for %s."
                   .formatted(service, wanted.protocol(), wanted.port(), pod.name(), other),
-              Words.setting(
+              Patches.setting(
                   request.suspect(), request.pointer(backend.port(), "protocol"), Json.of(other))));
     }
     if (open.isEmpty() && isStarting(pod)) {
@@ -176,7 +178,7 @@ record SocketCheck(Request request) implements Check {
                             pod.name(),
                             good.name(),
                             backend.dock().port()),
-                    Words.setting(request.suspect(), "/spec/selector", Words.json(labels))));
+                    Patches.setting(request.suspect(), "/spec/selector", Patches.labels(labels))));
   }
 
   private Finding misdirected(Backend backend, Pod pod, List<Dock> open, boolean othersListen) {
@@ -213,7 +215,7 @@ record SocketCheck(Request request) implements Check {
                 TrafficCode.TARGET_PORT_WRONG.at(
                     request.suspect(),
                     cause,
-                    Words.setting(
+                    Patches.setting(
                         request.suspect(),
                         request.pointer(backend.port(), "targetPort"),
                         Json.of(socket.port()))))

@@ -15,6 +15,7 @@ import kemudi.app.doctor.nodes.ReadyCheck;
 import kemudi.app.doctor.report.Finding;
 import kemudi.app.doctor.report.Suspect;
 import kemudi.app.doctor.report.Trail;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.model.api.core.Node;
 import kemudi.model.api.core.Pod;

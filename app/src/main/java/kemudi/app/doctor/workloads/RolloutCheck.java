@@ -1,8 +1,8 @@
 package kemudi.app.doctor.workloads;
 
-import kemudi.app.doctor.pods.Words;
 import kemudi.app.doctor.report.Suspect;
 import kemudi.app.doctor.report.Verdict;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Check;
 import kemudi.model.api.apps.Deployment;
 import kemudi.model.workload.StatusConditions;

@@ -14,11 +14,11 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import kemudi.app.doctor.pods.PodWalk;
-import kemudi.app.doctor.pods.Words;
 import kemudi.app.doctor.report.Finding;
 import kemudi.app.doctor.report.Suspect;
 import kemudi.app.doctor.report.Trail;
 import kemudi.app.doctor.report.Verdict;
+import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Check;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.app.doctor.sight.Unseen;
@@ -271,7 +271,7 @@ public final class WorkloadWalks {
                 .formatted(
                     key.namespace(),
                     suspect,
-                    present.isEmpty() ? "" : " It has " + Words.some(present) + "."),
+                    present.isEmpty() ? "" : " It has " + Words.list(present) + "."),
             "Look for it with `kubectl get "
                 + type.resource()
                 + " -A`, and name its namespace with -n.");

@@ -14,6 +14,7 @@ import kemudi.app.doctor.Doctor;
 import kemudi.app.doctor.Target;
 import kemudi.app.doctor.report.Diagnosis;
 import kemudi.app.doctor.report.Finding;
+import kemudi.app.doctor.report.Words;
 import kemudi.model.api.core.Node;
 import kemudi.model.api.core.NodeAddress;
 import kemudi.model.api.core.Pod;
