@@ -24,11 +24,16 @@ import kemudi.model.api.openshift.build.BuildStatus;
 import kemudi.model.build.Builds;
 import kemudi.model.client.ApiException;
 import kemudi.model.client.Call;
+import kemudi.model.client.Listing;
+import kemudi.model.client.Query;
 import kemudi.model.client.RemoteClient;
 import kemudi.model.client.Verb;
+import kemudi.model.client.Watch;
 import kemudi.model.host.Program;
 import kemudi.model.host.SafeFiles;
 import kemudi.model.lifecycle.Problem;
+import kemudi.model.lifecycle.Stopped;
+import kemudi.model.selector.Selector;
 
 /// Builds an app's image, and shows the build's log as it comes.
 record Building(RemoteClient client, App app, Consumer<String> log) {
@@ -61,8 +66,47 @@ record Building(RemoteClient client, App app, Consumer<String> log) {
     }
     try (packed) {
       log.accept("Uploading " + folder + "...");
-      return follow(upload(packed));
+      return follow(uploadTellingDelays(packed));
     }
+  }
+
+  /// The server takes the source only once the build runs, and answers nothing until then.
+  private Build uploadTellingDelays(InputStream packed) throws IOException, InterruptedException {
+    Thread teller = Thread.ofVirtual().start(this::tellDelays);
+    try {
+      return upload(packed);
+    } finally {
+      teller.interrupt();
+      teller.join();
+    }
+  }
+
+  private void tellDelays() {
+    Query ours =
+        Query.in(app.key().namespace())
+            .withLabels(Selector.parse(Builds.CONFIG_NAME + "=" + app.key().name()));
+    Consumer<Build> teller = delayTeller();
+    try {
+      while (true) {
+        Listing<Build> builds = client.list(Build.TYPE, ours);
+        builds.items().forEach(teller);
+        try (Watch watch = client.watch(Build.TYPE, ours, builds.resourceVersion())) {
+          watch.next();
+        }
+      }
+    } catch (InterruptedException | Stopped | ApiException _) {
+      // The upload has ended, or meets the same trouble and reports it.
+    }
+  }
+
+  /// Says each reason why a build waits, once.
+  private Consumer<Build> delayTeller() {
+    Set<String> told = new HashSet<>(Set.of(""));
+    return build -> {
+      if (!Builds.hasEnded(build) && told.add(build.status().message())) {
+        log.accept("Waiting: " + build.status().message());
+      }
+    };
   }
 
   private Build upload(InputStream packed) throws IOException {
@@ -147,14 +191,12 @@ record Building(RemoteClient client, App app, Consumer<String> log) {
 
   private String follow(Build started) throws IOException, InterruptedException {
     log.accept("Building " + started.name() + "...");
-    Set<String> told = new HashSet<>(Set.of(""));
+    Consumer<Build> teller = delayTeller();
     Builds.await(
         client,
         started.key(),
         build -> {
-          if (!Builds.hasEnded(build) && told.add(build.status().message())) {
-            log.accept("Waiting: " + build.status().message());
-          }
+          teller.accept(build);
           return Builds.hasStartedOrEnded(build);
         });
     Call call =
