@@ -8,6 +8,7 @@ import kemudi.e2e.harness.Cluster;
 import kemudi.e2e.harness.Clusters;
 import kemudi.e2e.harness.Host;
 import kemudi.e2e.harness.Kubectl;
+import kemudi.e2e.harness.Run;
 import kemudi.e2e.harness.Testnet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -44,6 +45,8 @@ class FullDiskTest {
     host.kemudi("image", "rm", "localhost:5000/only:1").output();
     host.kemudi("stop").output(); // a daemon spares the images that it has just used
     host.kemudi("up").output();
+
+    pushesFailFirst(host, kubectl);
 
     // The disk shrinks, and a file that no pod owns takes all but a twenty-fifth of it.
     host.sh(
@@ -86,5 +89,24 @@ class FullDiskTest {
     """);
     eventually(
         () -> assertThat(kubectl.field("pod/after", "{.status.phase}")).isEqualTo("Succeeded"));
+  }
+
+  /// With 400 MB free the registry's reserve is touched, and no other.
+  private static void pushesFailFirst(Host host, Kubectl kubectl) {
+    String[] push = {
+      "mutate", Cluster.BUSYBOX, "--env", "NAME=late", "-t", "localhost:5000/late:1"
+    };
+    host.sh("fallocate -l $(($(df -k --output=avail $1 | tail -1) - 400000))K $1/filler", DATA)
+        .output();
+
+    Run refused = host.crane(push);
+    assertThat(refused.succeeded()).isFalse();
+    assertThat(refused.toString()).contains("keeps 512 MiB for the cluster");
+    kubectl.run("create", "configmap", "still-taken");
+    host.crane("validate", "--remote", Cluster.BUSYBOX).output();
+    assertThat(kubectl.field("pod/web", "{.status.phase}")).isEqualTo("Running");
+
+    host.run("rm", DATA + "/filler").output();
+    host.crane(push).output();
   }
 }
