@@ -47,9 +47,10 @@ record OpenShiftParts(Repositories repositories, Authorizer authorizer) {
   }
 
   List<Component> controllers(ServerContext context) {
+    Repositories fenced = repositories.writingThrough(context.client());
     return List.of(
-        new StreamFollower(context, repositories),
-        new TagImporter(context, repositories),
+        new StreamFollower(context, fenced),
+        new TagImporter(context, fenced),
         new SharedNamespace(context),
         new AnnotationTriggers<>(context, Deployment.TYPE),
         new AnnotationTriggers<>(context, StatefulSet.TYPE),

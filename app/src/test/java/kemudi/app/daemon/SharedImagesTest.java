@@ -21,15 +21,18 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import kemudi.model.api.authentication.UserInfo;
+import kemudi.model.client.ApiException;
 import kemudi.model.client.Call;
 import kemudi.model.client.Client;
 import kemudi.model.client.Verb;
 import kemudi.model.client.Watch;
 import kemudi.model.host.Layout;
 import kemudi.model.http.HttpListener;
+import kemudi.model.image.Repositories;
 import kemudi.model.json.JsonObject;
 import kemudi.model.lifecycle.Lifecycle;
 import kemudi.model.net.IpAddress;
+import kemudi.model.object.ObjectKey;
 import kemudi.model.pki.CertificateAuthority;
 import kemudi.model.pki.Identity;
 import kemudi.model.pki.Subject;
@@ -43,7 +46,9 @@ import kemudi.node.registry.store.DiskStore;
 import kemudi.node.registry.store.ImageStore;
 import kemudi.node.registry.store.Limits;
 import kemudi.node.registry.store.Repository;
+import kemudi.node.registry.streams.StreamRepositories;
 import kemudi.server.TestServer;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -157,6 +162,47 @@ class SharedImagesTest {
 
     assertThat(pull(b.disk, LATEST)).isEqualTo("one");
     assertThat(pull(new Server("c").images, LATEST)).isEqualTo("one");
+  }
+
+  @Test
+  void aDeposedLeaderMovesNoTagAndDeletesNoRepository() throws IOException {
+    Server a = new Server("a");
+    Server b = new Server("b");
+    ObjectKey stream = new ObjectKey("default", "web");
+    Manifest one = push(a.images, "one", "latest");
+    push(a.images, "two", "next");
+    Repositories all = new StreamRepositories(a.depot, client, api.context().vertx());
+    all.tag("localhost:5000/app:latest", stream, "live");
+    Client deposed =
+        new Client() {
+          @Override
+          public JsonObject send(Call call) {
+            if (call.verb() != Verb.GET) { // it was deposed after its last read
+              throw ApiException.unavailable("This server no longer leads", null);
+            }
+            return client.send(call);
+          }
+
+          @Override
+          public Watch watch(Call call) {
+            return client.watch(call);
+          }
+        };
+    Repositories fenced = all.writingThrough(deposed);
+
+    List<ThrowingCallable> writes =
+        List.of(
+            () -> fenced.tag("localhost:5000/app:next", stream, "live"),
+            () -> fenced.untag(stream, "live"),
+            () -> fenced.delete(stream));
+    for (ThrowingCallable write : writes) {
+      assertThatThrownBy(write).hasMessageContaining("no longer leads");
+      for (Server server : List.of(a, b)) {
+        assertThat(
+                server.images.manifest(new RepositoryName("default/web"), new Tag("live")).digest())
+            .isEqualTo(one.digest());
+      }
+    }
   }
 
   @Test

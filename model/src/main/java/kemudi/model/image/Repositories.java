@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import kemudi.model.api.openshift.image.Image;
 import kemudi.model.client.ApiException;
+import kemudi.model.client.Client;
 import kemudi.model.object.ObjectKey;
 
 /// The registry, as image streams need it. A stream's repository is `NAMESPACE/NAME`, provided that
@@ -36,6 +37,10 @@ public interface Repositories {
   void untag(ObjectKey stream, String tag);
 
   void delete(ObjectKey stream);
+
+  /// The same, but what servers share is changed through this client. So a leader's changes are
+  /// fenced as its other writes are.
+  Repositories writingThrough(Client writer);
 
   /// For an API that runs with no registry.
   Repositories NONE =
@@ -73,6 +78,11 @@ public interface Repositories {
 
         @Override
         public void delete(ObjectKey stream) {}
+
+        @Override
+        public Repositories writingThrough(Client writer) {
+          return this;
+        }
       };
 
   private static ApiException absent() {

@@ -61,7 +61,7 @@ public final class JoinDoor implements HttpListener.Handler {
       catchUp.run(); // so that nodes look for a server that can serve them
       send(exchange, 200, answer(exchange));
       if (!List.of(Greeting.PATH, Application.TRIAL_PATH).contains(exchange.path())) {
-        audit.atJoinDoor(exchange, User.node(exchange.notes().getOrDefault(NODE, "")));
+        audit.atDoor(exchange, User.node(exchange.notes().getOrDefault(NODE, "")));
       }
     } catch (ApiException e) {
       refuse(
@@ -135,7 +135,7 @@ public final class JoinDoor implements HttpListener.Handler {
             .with("nextStep", why.nextStep()));
     if (status != 503) { // which is no judgement of the caller
       exchange.notes().put(REFUSAL, why.code());
-      audit.atJoinDoor(exchange, User.ANONYMOUS);
+      audit.atDoor(exchange, User.ANONYMOUS);
     }
   }
 

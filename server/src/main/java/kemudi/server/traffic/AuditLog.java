@@ -10,6 +10,7 @@ import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -32,6 +33,7 @@ public final class AuditLog implements AutoCloseable {
   /// The note that names an object whose name is not in the URL.
   public static final String NAME = "name";
 
+  private static final String LEFT_TO_DOOR = "left-to-door";
   private static final Logger LOG = LoggerFactory.getLogger(AuditLog.class);
   private static final long FILE_BYTES = 20 << 20;
   private static final int LONGEST_TEXT = 512;
@@ -78,6 +80,9 @@ public final class AuditLog implements AutoCloseable {
   }
 
   public void ended(Exchange exchange, User user, Access access) {
+    if (exchange.notes().containsKey(LEFT_TO_DOOR)) {
+      return;
+    }
     int status = exchange.status();
     if (status == 401
         || status == 403
@@ -87,11 +92,16 @@ public final class AuditLog implements AutoCloseable {
     }
   }
 
-  /// Records a step of joining or renewing. The user is the node, once it has proved itself.
-  public void atJoinDoor(Exchange exchange, User user) {
-    write(
-        completed(
-            event(exchange, user, new Access.ToPath("post", exchange.path())), exchange.status()));
+  /// Has [#ended] pass over a request that a node may have sent for someone else.
+  public static void leaveToDoor(Exchange exchange) {
+    exchange.notes().put(LEFT_TO_DOOR, "");
+  }
+
+  /// Records a call at a door that finds out for itself who is calling: a step of joining or
+  /// renewing, or a call to the registry.
+  public void atDoor(Exchange exchange, User user) {
+    Access access = new Access.ToPath(exchange.method().toLowerCase(Locale.ROOT), exchange.path());
+    write(completed(event(exchange, user, access), exchange.status()));
   }
 
   /// Records what a browser has done beside the API, such as `create` of `credentials`.
@@ -144,6 +154,7 @@ public final class AuditLog implements AutoCloseable {
 
   private JsonObject event(Exchange exchange, User user, Access access) {
     Map<String, String> notes = new TreeMap<>(exchange.notes());
+    notes.remove(LEFT_TO_DOOR);
     String impersonator = notes.remove(IMPERSONATOR);
     String name = requireNonNullElse(notes.remove(NAME), "");
     JsonObject event =

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import kemudi.model.http.Exchange;
 import kemudi.model.json.JsonObject;
 import kemudi.model.json.JsonReader;
@@ -49,17 +51,21 @@ public final class DistributionApi {
   private final Housekeeping housekeeping;
   private final Access access;
   private final Consumer<RepositoryName> onChange;
+  private final BiConsumer<Exchange, Caller> onDeed;
   private final BlobEndpoints blobs;
   private final UploadEndpoints uploads;
   private final ManifestEndpoints manifests;
   private final ListEndpoints lists;
 
   /// `onChange` hears of a repository whose manifests have changed, before the client does.
+  /// `onDeed` hears, after the reply, of each push, deletion, collection and refusal.
   public DistributionApi(
       ImageStore store,
       Access access,
       Housekeeping housekeeping,
-      Consumer<RepositoryName> onChange) {
+      Consumer<RepositoryName> onChange,
+      BiConsumer<Exchange, Caller> onDeed) {
+    this.onDeed = onDeed;
     this.housekeeping = housekeeping;
     this.access = access;
     this.onChange = onChange;
@@ -74,8 +80,10 @@ public final class DistributionApi {
     exchange
         .addHeader(VERSION_HEADER, "registry/2.0")
         .addHeader("X-Content-Type-Options", "nosniff");
+    Caller known = new Caller.Anonymous(false);
     try {
-      route(new Request(exchange, caller.get()), visit);
+      known = caller.get();
+      route(new Request(exchange, known), visit);
     } catch (RegistryError e) {
       if (e.status() == 401) {
         exchange.addHeader("WWW-Authenticate", visit.challenge());
@@ -89,7 +97,27 @@ public final class DistributionApi {
       refuse(
           exchange,
           Code.UNKNOWN.because("the registry could not complete this: " + e.getMessage()));
+    } finally {
+      if (isDeed(exchange, visit)) {
+        onDeed.accept(exchange, known);
+      }
     }
+  }
+
+  /// A 401 to a call without a login is only how every client begins, and an upload is nothing
+  /// until a manifest names it.
+  private static boolean isDeed(Exchange exchange, Visit visit) {
+    Matcher route = ROUTE.matcher(exchange.path());
+    boolean stored =
+        route.matches()
+            && Stream.of("blobs", "manifests").anyMatch(part -> part.equals(route.group(3)));
+    return switch (exchange.status()) {
+      case 401 -> !visit.authorization().isEmpty();
+      case 403 -> true;
+      default ->
+          (stored || exchange.path().equals(COLLECT_PATH))
+              && Set.of("PUT", "POST", "DELETE").contains(exchange.method());
+    };
   }
 
   private void route(Request request, Visit visit) throws IOException {

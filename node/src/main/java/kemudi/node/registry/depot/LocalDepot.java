@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import kemudi.model.api.authentication.UserInfo;
 import kemudi.model.api.core.ConfigMap;
@@ -66,6 +67,7 @@ public final class LocalDepot implements Depot, Component {
   private final WorkQueue<Chore> chores;
   private final List<Consumer<RepositoryName>> listeners = new CopyOnWriteArrayList<>();
   private final CountDownLatch opened = new CountDownLatch(1);
+  private volatile BiConsumer<Exchange, Caller> witness = (_, _) -> {};
 
   /// The client must be allowed to review tokens and access, and to read all workloads.
   public LocalDepot(Layout layout, Client client, Timers timers) {
@@ -82,7 +84,13 @@ public final class LocalDepot implements Depot, Component {
     this.store = shared.isPresent() ? shared.get() : disk;
     this.access = new Access(store, client, timers);
     this.housekeeping = new Housekeeping(store, client, this::keepLast);
-    this.api = new DistributionApi(store, access, housekeeping, this::changed);
+    this.api =
+        new DistributionApi(
+            store,
+            access,
+            housekeeping,
+            this::changed,
+            (exchange, caller) -> witness.accept(exchange, caller));
     this.chores = new WorkQueue<>("image depot", timers);
   }
 
@@ -122,6 +130,11 @@ public final class LocalDepot implements Depot, Component {
     chores.add(Chore.ANNOUNCE);
   }
 
+  /// Names who hears of each push, deletion, collection and refusal, once it has been answered.
+  public void onDeed(BiConsumer<Exchange, Caller> listener) {
+    witness = listener;
+  }
+
   /// The images themselves, once the depot has started.
   public ImageStore store() {
     try {
@@ -130,6 +143,12 @@ public final class LocalDepot implements Depot, Component {
       throw new Stopped(e);
     }
     return store;
+  }
+
+  /// The same, but the list that servers share is edited through this client.
+  public ImageStore storeThrough(Client writer) {
+    ImageStore own = store();
+    return shared.map(all -> all.through(writer)).orElse(own);
   }
 
   /// Before this server leaves the others: returns once they hold all of its images.

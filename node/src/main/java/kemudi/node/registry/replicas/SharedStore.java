@@ -70,6 +70,21 @@ public final class SharedStore implements ImageStore, Component {
     this.onChange = onChange;
   }
 
+  private SharedStore(SharedStore whole, Ledger ledger) {
+    this.disk = whole.disk;
+    this.ledger = ledger;
+    this.peers = whole.peers;
+    this.replica = whole.replica;
+    this.pages = whole.pages;
+    this.behind = whole.behind;
+    this.onChange = whole.onChange;
+  }
+
+  /// A view of this store that edits the ledger through another client.
+  public ImageStore through(Client writer) {
+    return new SharedStore(this, new Ledger(writer));
+  }
+
   /// The disk must be open.
   @Override
   public void start() {

@@ -38,12 +38,23 @@ public final class StreamRepositories implements Repositories {
   private final LocalDepot depot;
   private final Client client;
   private final Outside outside;
+  private final Client writer;
 
   /// The client must be allowed to read nodes, settings and pull secrets.
   public StreamRepositories(LocalDepot depot, Client client, Vertx vertx) {
+    this(depot, client, new Outside(client, vertx), client);
+  }
+
+  private StreamRepositories(LocalDepot depot, Client client, Outside outside, Client writer) {
     this.depot = depot;
     this.client = client;
-    this.outside = new Outside(client, vertx);
+    this.outside = outside;
+    this.writer = writer;
+  }
+
+  @Override
+  public Repositories writingThrough(Client other) {
+    return new StreamRepositories(depot, client, outside, other);
   }
 
   @Override
@@ -221,7 +232,7 @@ public final class StreamRepositories implements Repositories {
 
   private <R> R run(Work<R> work) {
     try {
-      return work.on(depot.store());
+      return work.on(depot.storeThrough(writer));
     } catch (RegistryError e) {
       throw ApiException.of(
           e.status(), e.status() == 404 ? "NotFound" : "BadRequest", e.getMessage());
