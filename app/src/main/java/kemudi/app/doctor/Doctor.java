@@ -45,6 +45,7 @@ public record Doctor(Client client, InstantSource clock, String home) {
             case STATEFULSET -> WorkloadWalks.ofStatefulSet(sight, key);
             case DAEMONSET -> WorkloadWalks.ofDaemonSet(sight, key);
             case JOB -> WorkloadWalks.ofJob(sight, key);
+            case CRONJOB -> WorkloadWalks.ofCronJob(sight, key);
             case BUILD -> WorkloadWalks.ofBuild(sight, key);
             case NODE ->
                 Stream.concat(

@@ -27,7 +27,8 @@ public sealed interface Target {
     DAEMONSET("daemonset daemonsets ds"),
     JOB("job jobs"),
     BUILD("build builds"),
-    NODE("node nodes no");
+    NODE("node nodes no"),
+    CRONJOB("cronjob cronjobs cj");
 
     private final String spellings;
 

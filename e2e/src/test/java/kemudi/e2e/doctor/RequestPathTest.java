@@ -146,7 +146,7 @@ class RequestPathTest {
         spec: {podSelector: {}, policyTypes: [Ingress]}
         """);
     try {
-      assertHealthy("service/web");
+      assertThat(root("policy-denies-ingress", "service/web").string("cause")).contains("anyone");
       mend(
           () -> clientGets("web"),
           "policy-denies-ingress",

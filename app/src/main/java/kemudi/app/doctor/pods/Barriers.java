@@ -18,6 +18,7 @@ import kemudi.model.api.core.Node;
 import kemudi.model.api.core.PodSpec;
 import kemudi.model.api.core.Taint;
 import kemudi.model.api.core.Toleration;
+import kemudi.model.json.Json;
 import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonObject;
 import kemudi.model.selector.Selector;
@@ -186,16 +187,28 @@ record Barriers(Patient patient) {
                         .map(node -> key + "=" + node.labels().get(key)))
             .distinct()
             .toList();
-    JsonObject removed = JsonObject.EMPTY;
-    for (String key : unmet.keySet()) {
-      removed = removed.with(key, Patches.REMOVE);
+    JsonObject change = JsonObject.EMPTY;
+    for (var label : unmet.entrySet()) {
+      change =
+          change.with(
+              label.getKey(), meant(label, nodes).<Json>map(Json::of).orElse(Patches.REMOVE));
     }
     return patient.finding(
         PodCode.NO_NODE_MATCHES,
-        "The pod's nodeSelector asks for %s, which no node has.%s Label a node so, or let the pod go anywhere."
+        "The pod's nodeSelector asks for %s, which no node has.%s Label a node so, or change the selector."
             .formatted(
                 Selector.of(unmet),
                 present.isEmpty() ? "" : " Nodes have " + Words.list(present) + "."),
-        patient.workload().patch(JsonObject.of("nodeSelector", removed)));
+        patient.workload().patch(JsonObject.of("nodeSelector", change)));
+  }
+
+  /// The value that a label's is a slip for.
+  private static Optional<String> meant(Map.Entry<String, String> label, List<Node> nodes) {
+    return Words.misspelt(
+        label.getValue(),
+        nodes.stream()
+            .map(node -> node.labels().getOrDefault(label.getKey(), ""))
+            .filter(value -> !value.isEmpty())
+            .toList());
   }
 }

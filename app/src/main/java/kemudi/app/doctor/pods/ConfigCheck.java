@@ -19,9 +19,13 @@ import kemudi.model.api.core.ConfigMap;
 import kemudi.model.api.core.EnvVar;
 import kemudi.model.api.core.Secret;
 import kemudi.model.api.core.Volume;
+import kemudi.model.client.Query;
 import kemudi.model.json.Json;
 import kemudi.model.json.JsonObject;
 import kemudi.model.object.ObjectKey;
+import kemudi.model.object.Resource;
+import kemudi.model.object.ResourceType;
+import kemudi.model.value.Quantity;
 
 /// Whether the node has all that it needs to put the pod's containers together.
 record ConfigCheck(Patient patient) implements Check {
@@ -31,6 +35,8 @@ record ConfigCheck(Patient patient) implements Check {
       Pattern.compile("couldn't find key (\\S+) in (Secret|ConfigMap) [^/]+/(\\S+)");
   private static final Pattern NO_VOLUME_KEY =
       Pattern.compile("volume \"([^\"]+)\".*references non-existent (secret|config) key: (\\S+)");
+
+  private static final long LEAST_MEMORY = 1 << 20;
 
   static boolean isAboutSources(String complaint) {
     return ABSENT.matcher(complaint).find() || NO_VOLUME_KEY.matcher(complaint).find();
@@ -129,9 +135,23 @@ record ConfigCheck(Patient patient) implements Check {
                 .formatted(
                     source,
                     source.namespace(),
-                    near.map(name -> " There is one named " + name + ".").orElse(""),
+                    near.map(name -> " There is one named " + name + ".").orElse("")
+                        + elsewhere(source),
                     keys.isEmpty() ? "that is empty" : "with your values in place of VALUE"),
             patient.kubectl(create.toArray(String[]::new))));
+  }
+
+  private String elsewhere(Suspect source) {
+    ResourceType<?> type = source.kind().equals("secret") ? Secret.TYPE : ConfigMap.TYPE;
+    Query namesakes = Query.ALL.withField("metadata.name", source.name()).withMetadataOnly();
+    return Sight.ifSeen(
+            () ->
+                Words.list(patient.sight().list(type, namesakes).stream().map(Resource::namespace)))
+        .filter(namespaces -> !namespaces.isEmpty())
+        .map(
+            namespaces ->
+                " There is one in " + namespaces + ", but a pod reads only its own namespace.")
+        .orElse("");
   }
 
   private Optional<Finding> keyMissing(Suspect source, String key) {
@@ -192,6 +212,10 @@ record ConfigCheck(Patient patient) implements Check {
   }
 
   private Finding refused(Part part, String complaint) {
+    Quantity limit = part.spec().resources().limits().get("memory");
+    if (complaint.contains("memory.") && limit != null && limit.longValue() < LEAST_MEMORY) {
+      return withoutRoom(part, limit);
+    }
     String why = Words.sentence(complaint.replaceFirst(" \\(pod: .*", ""));
     return complaint.contains("runAsNonRoot") || complaint.contains("non-root policy")
         ? patient.finding(
@@ -203,5 +227,15 @@ record ConfigCheck(Patient patient) implements Check {
             PodCode.CONFIG_REFUSED,
             "Container %s cannot be put together: %s".formatted(part.name(), why),
             "Change that in " + patient.workload() + ".");
+  }
+
+  private Finding withoutRoom(Part part, Quantity limit) {
+    Matcher mebibytes = Pattern.compile("(\\d{2,4})m?").matcher(limit.toString());
+    String meant = mebibytes.matches() ? mebibytes.group(1) + "Mi" : "256Mi";
+    return patient.finding(
+        PodCode.OUT_OF_MEMORY,
+        "Container %s cannot start within its memory limit of %s. A bare number counts bytes, and m thousandths of a byte; a mebibyte is Mi."
+            .formatted(part.name(), limit),
+        patient.workload().patch(part, Patches.at("resources.limits.memory", Json.of(meant))));
   }
 }

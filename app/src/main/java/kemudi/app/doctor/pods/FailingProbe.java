@@ -59,6 +59,26 @@ record FailingProbe(Patient patient, Part part, ProbeKind kind, String answer) {
           new Remedy(
               Patches.without("httpGet").with("tcpSocket", JsonObject.of("port", port)),
               "Name a path that the app serves; the fix only checks that the port is open."));
+    } else if (says("executable file not found")) {
+      return Stream.concat(
+              part.spec().ports().stream()
+                  .filter(each -> each.protocol().equals("TCP"))
+                  .map(ContainerPort::containerPort),
+              listening().stream().filter(dock -> !dock.address().isLoopback()).map(Dock::port))
+          .findFirst()
+          .map(
+              number ->
+                  new Remedy(
+                      Patches.without("exec")
+                          .with("tcpSocket", JsonObject.of("port", Json.of(number))),
+                      "The image lacks that program; the fix only checks that port "
+                          + number
+                          + " is open."));
+    } else if (says("SSL connection") && !says("timed out|timeout")) {
+      return Optional.of(
+          new Remedy(
+              Patches.at("httpGet.scheme", Json.of("HTTP")),
+              "The probe speaks HTTPS, and the port does not."));
     } else if (says("timed out|timeout")) {
       return Optional.of(
           new Remedy(

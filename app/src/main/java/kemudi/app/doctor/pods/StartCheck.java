@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import kemudi.app.doctor.report.Finding;
 import kemudi.app.doctor.report.Patches;
 import kemudi.app.doctor.report.Verdict;
@@ -15,6 +16,8 @@ import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Check;
 import kemudi.model.api.core.ContainerStateTerminated;
 import kemudi.model.api.core.ContainerStateWaiting;
+import kemudi.model.json.JsonArray;
+import kemudi.model.json.JsonObject;
 
 /// Whether the runtime could make the pod's sandbox and run its commands.
 record StartCheck(Patient patient) implements Check {
@@ -120,6 +123,7 @@ record StartCheck(Patient patient) implements Check {
     if (command.find()) {
       boolean own = !part.spec().command().isEmpty();
       String name = command.group(1);
+      Optional<JsonObject> split = split(part, name);
       return patient.finding(
           PodCode.COMMAND_NOT_FOUND,
           "Container %s cannot run \"%s\" in image %s: %s.%s%s"
@@ -131,16 +135,18 @@ record StartCheck(Patient patient) implements Check {
                   name.contains(" ")
                       ? " Each word of a command is an item of its own in the list."
                       : "",
-                  own ? " The fix runs the image's own command instead." : ""),
-          own
-              ? patient
-                  .workload()
-                  .patch(part, Patches.without("command").with("args", Patches.REMOVE))
-              : "Mend the image's entry point, or give container "
-                  + part.name()
-                  + " a command in "
-                  + patient.workload()
-                  + ".");
+                  own && split.isEmpty() ? " The fix runs the image's own command instead." : ""),
+          split.isPresent()
+              ? patient.workload().patch(part, split.get())
+              : own
+                  ? patient
+                      .workload()
+                      .patch(part, Patches.without("command").with("args", Patches.REMOVE))
+                  : "Mend the image's entry point, or give container "
+                      + part.name()
+                      + " a command in "
+                      + patient.workload()
+                      + ".");
     }
     if (why.contains("OOM-killed") || why.contains("memory limit too low")) {
       return new Crash(patient, part).outOfMemory();
@@ -149,5 +155,23 @@ record StartCheck(Patient patient) implements Check {
         PodCode.START_FAILED,
         "The runtime cannot start container %s: %s".formatted(part.name(), Words.sentence(why)),
         "Change that in " + patient.workload() + ".");
+  }
+
+  /// The command that a whole line in one item stands for. Only a shell can read more than words.
+  private static Optional<JsonObject> split(Part part, String line) {
+    List<String> given =
+        Stream.concat(part.spec().command().stream(), part.spec().args().stream()).toList();
+    if (!line.strip().contains(" ") || given.indexOf(line) != 0) {
+      return Optional.empty();
+    }
+    Stream<String> words =
+        line.matches("[\\w ./:=,@%+-]+")
+            ? Stream.of(line.strip().split(" +"))
+            : Stream.of("sh", "-c", line);
+    return Optional.of(
+        JsonObject.of(
+                "command",
+                JsonArray.ofStrings(Stream.concat(words, given.stream().skip(1)).toList()))
+            .with("args", Patches.REMOVE));
   }
 }

@@ -49,14 +49,17 @@ public record Diagnosis(List<Trail> trails) {
     return !causes().isEmpty() ? FINDINGS : doubts().isEmpty() ? HEALTHY : COULD_NOT_TELL;
   }
 
-  /// Each cause is followed by its effects, which name it in `follows`.
+  /// Each cause is followed by its effects, which name it in `follows` and share its fix.
   public JsonObject json() {
     List<Json> findings = new ArrayList<>();
     for (Finding cause : causes()) {
       findings.add(cause.json());
       cause
           .effects()
-          .forEach(effect -> findings.add(effect.json().with("follows", cause.code().text())));
+          .forEach(
+              effect ->
+                  findings.add(
+                      effect.json().with("follows", cause.code().text()).with("fix", cause.fix())));
     }
     return JsonObject.of("findings", new JsonArray(findings))
         .with("unchecked", JsonArray.ofStrings(doubts()));

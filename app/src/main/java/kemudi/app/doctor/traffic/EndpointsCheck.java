@@ -12,6 +12,7 @@ import kemudi.app.doctor.report.Suspect;
 import kemudi.app.doctor.report.Verdict;
 import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Check;
+import kemudi.app.doctor.workloads.WorkloadWalks;
 import kemudi.model.api.core.ContainerPort;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.Service;
@@ -22,7 +23,6 @@ import kemudi.model.object.Resource;
 import kemudi.model.selector.Selector;
 import kemudi.model.value.IntOrString;
 import kemudi.model.workload.PodFacts;
-import kemudi.model.workload.StatusConditions;
 
 /// Whether the Service leads to any pod, on each of its ports.
 record EndpointsCheck(Request request) implements Check {
@@ -132,21 +132,10 @@ record EndpointsCheck(Request request) implements Check {
             .toList();
     Optional<Maker> busy = makers.stream().filter(each -> !each.idle()).findFirst();
     if (busy.isPresent()) {
-      Resource<?> maker = busy.get().object();
-      return StatusConditions.find(maker, "ReplicaFailure")
-          .<Verdict>map(
-              failure ->
-                  Verdict.broken(
-                      TrafficCode.NO_ENDPOINTS.at(
-                          Suspect.of(maker),
-                          "Service %s has no pods, because %s cannot make any: %s"
-                              .formatted(service.name(), Suspect.of(maker), failure.message()),
-                          Suspect.of(maker).kubectl("describe"))))
-          .orElse(new Verdict.Underway(Suspect.of(maker) + " has not made its pods yet"));
+      return unmade(busy.get().object());
     }
     if (!makers.isEmpty()) {
-      return new Verdict.Skipped(
-          Suspect.of(makers.getFirst().object()) + " is meant to have no pods just now");
+      return idle(makers.getFirst().object());
     }
     Optional<Likeness.Guess> guess = guess();
     String hint =
@@ -166,6 +155,32 @@ record EndpointsCheck(Request request) implements Check {
                 .orElse(
                     "Run pods labelled %s in namespace %s, or change the selector of Service %s."
                         .formatted(selector(), service.namespace(), service.name()))));
+  }
+
+  private Verdict unmade(Resource<?> maker) {
+    Finding effect =
+        podless(Suspect.of(maker) + " cannot make any", Suspect.of(maker).kubectl("describe"));
+    List<Finding> refusals = WorkloadWalks.refusalsOf(request.sight(), maker);
+    return refusals.isEmpty()
+        ? new Verdict.Underway(Suspect.of(maker) + " has not made its pods yet")
+        : Verdict.broken(refusals.getFirst().causing(effect));
+  }
+
+  /// Having no replicas is a choice, but it is also the answer to whoever asks why a call fails.
+  private Verdict idle(Resource<?> maker) {
+    Suspect suspect = Suspect.of(maker);
+    return maker.json().object("spec").has("replicas")
+            && !(request.approach() instanceof Request.Approach.InPassing)
+        ? Verdict.broken(
+            podless(suspect + " is scaled to zero", suspect.kubectl("scale", "--replicas=1")))
+        : new Verdict.Skipped(suspect + " is meant to have no pods just now");
+  }
+
+  private Finding podless(String why, String fix) {
+    return TrafficCode.NO_ENDPOINTS.at(
+        request.suspect(),
+        "Service %s has no pods, because %s.".formatted(request.service().name(), why),
+        fix);
   }
 
   private Optional<Likeness.Guess> guess() {

@@ -18,7 +18,6 @@ import kemudi.model.api.networking.IPBlock;
 import kemudi.model.api.networking.NetworkPolicy;
 import kemudi.model.api.networking.NetworkPolicyPeer;
 import kemudi.model.api.networking.NetworkPolicyPort;
-import kemudi.model.json.Json;
 import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonObject;
 import kemudi.model.net.Cidr;
@@ -69,7 +68,11 @@ record Policies(Sight sight) {
     }
   }
 
-  private record Allowance(List<NetworkPolicyPeer> peers, List<NetworkPolicyPort> ports) {}
+  private record Allowance(List<NetworkPolicyPeer> peers, List<NetworkPolicyPort> ports) {
+    boolean opens(Dock dock, Optional<Pod> receiver) {
+      return ports.isEmpty() || ports.stream().anyMatch(port -> covers(port, dock, receiver));
+    }
+  }
 
   /// The policies that select a pod, the one that is most its own first.
   List<NetworkPolicy> isolating(Direction direction, Pod pod) {
@@ -91,16 +94,23 @@ record Policies(Sight sight) {
     boolean allowed =
         isolating.stream()
             .flatMap(policy -> allowances(direction, policy))
-            .filter(
-                rule ->
-                    rule.ports().isEmpty()
-                        || rule.ports().stream().anyMatch(port -> covers(port, dock, receiver)))
+            .filter(rule -> rule.opens(dock, receiver))
             .anyMatch(
                 rule ->
                     rule.peers().isEmpty()
                         || rule.peers().stream()
                             .anyMatch(peer -> selects(peer, own.namespace(), other)));
     return allowed ? List.of() : isolating;
+  }
+
+  /// The policies that select a pod, if none of them opens this port to anyone; else none.
+  List<NetworkPolicy> closing(Pod pod, Dock dock) {
+    List<NetworkPolicy> isolating = isolating(Direction.INGRESS, pod);
+    return isolating.stream()
+            .flatMap(policy -> allowances(Direction.INGRESS, policy))
+            .anyMatch(rule -> rule.opens(dock, Optional.of(pod)))
+        ? List.of()
+        : isolating;
   }
 
   private static Stream<Allowance> allowances(Direction direction, NetworkPolicy policy) {
@@ -172,6 +182,29 @@ record Policies(Sight sight) {
       String what,
       List<Party> parties,
       List<Dock> docks) {
+    List<JsonObject> peers =
+        parties.stream().map(party -> peer(party, own.namespace())).distinct().toList();
+    return allowing(direction, denying, own, what, peers, docks);
+  }
+
+  /// The same for a port that is closed to all. The rule lets in the pod's own namespace.
+  static Finding closedToAll(List<NetworkPolicy> closing, Pod own, Dock dock) {
+    return allowing(
+        Direction.INGRESS,
+        closing,
+        own,
+        "calls from anyone",
+        List.of(JsonObject.of("podSelector", JsonObject.EMPTY)),
+        List.of(dock));
+  }
+
+  private static Finding allowing(
+      Direction direction,
+      List<NetworkPolicy> denying,
+      Pod own,
+      String what,
+      List<JsonObject> peers,
+      List<Dock> docks) {
     NetworkPolicy policy = denying.getFirst();
     JsonObject rule =
         JsonObject.of(
@@ -179,13 +212,7 @@ record Policies(Sight sight) {
                 JsonArray.from(
                     docks,
                     dock -> JsonObject.of("protocol", dock.protocol()).with("port", dock.port())))
-            .with(
-                direction.peers,
-                new JsonArray(
-                    parties.stream()
-                        .<Json>map(party -> peer(party, policy.namespace()))
-                        .distinct()
-                        .toList()));
+            .with(direction.peers, JsonArray.from(peers, peer -> peer));
     String pointer = "/spec/" + direction.rules;
     Suspect suspect = Suspect.of(policy);
     return (direction == Direction.INGRESS

@@ -8,6 +8,7 @@ import kemudi.app.doctor.report.Finding;
 import kemudi.app.doctor.report.Verdict;
 import kemudi.app.doctor.report.Words;
 import kemudi.app.doctor.sight.Check;
+import kemudi.model.api.core.Pod;
 import kemudi.model.api.networking.NetworkPolicy;
 
 /// Whether NetworkPolicies let the callers out, and into the pods.
@@ -27,7 +28,8 @@ record PolicyCheck(Request request) implements Check {
                 .flatMap(pod -> policies.isolating(Policies.Direction.INGRESS, pod).stream())
                 .map(NetworkPolicy::name));
     if (!request.isMeant()) {
-      return new Verdict.Sound(
+      return Verdict.of(
+          closedToAll(policies),
           guards.isEmpty()
               ? "none limits who may call"
               : "callers are limited by " + guards + "; try one with --from");
@@ -41,6 +43,24 @@ record PolicyCheck(Request request) implements Check {
     return legs.isEmpty()
         ? new Verdict.Skipped("it has no ready pod")
         : Verdict.of(findings, guards.isEmpty() ? "none is in the way" : "allowed by " + guards);
+  }
+
+  /// Whoever asks about a Service means someone to reach it, on at least one of its ports.
+  private List<Finding> closedToAll(Policies policies) {
+    if (request.approach() instanceof Request.Approach.InPassing || !request.portsMatter()) {
+      return List.of();
+    }
+    List<Finding> closed = new ArrayList<>();
+    for (Backend backend : request.sample()) {
+      Optional<Pod> pod = backend.isolatedPod();
+      List<NetworkPolicy> closing =
+          pod.map(own -> policies.closing(own, backend.dock())).orElse(List.of());
+      if (closing.isEmpty()) {
+        return List.of();
+      }
+      closed.add(Policies.closedToAll(closing, pod.orElseThrow(), backend.dock()));
+    }
+    return closed;
   }
 
   static List<Finding> outgoing(List<Leg> legs) {

@@ -8,11 +8,13 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import kemudi.app.doctor.pods.PodWalk;
 import kemudi.app.doctor.report.Finding;
 import kemudi.app.doctor.report.Suspect;
@@ -25,6 +27,7 @@ import kemudi.app.doctor.sight.Unseen;
 import kemudi.model.api.apps.DaemonSet;
 import kemudi.model.api.apps.Deployment;
 import kemudi.model.api.apps.StatefulSet;
+import kemudi.model.api.batch.CronJob;
 import kemudi.model.api.batch.Job;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.meta.OwnerReference;
@@ -66,6 +69,36 @@ public final class WorkloadWalks {
 
   public static List<Trail> ofJob(Sight sight, ObjectKey key) {
     return named(sight, Job.TYPE, key, Herds::jobs);
+  }
+
+  /// Of its Jobs, only the latest counts.
+  public static List<Trail> ofCronJob(Sight sight, ObjectKey key) {
+    if (sight.find(CronJob.TYPE, key).isEmpty()) {
+      return missing(sight, CronJob.TYPE, key);
+    }
+    return latest(new Herds(sight, key.namespace()).jobs(), Herd::owner).stream()
+        .filter(herd -> herd.owner().controllerKey(CronJob.TYPE).equals(Optional.of(key)))
+        .findFirst()
+        .map(herd -> of(sight, herd))
+        .orElseGet(
+            () ->
+                List.of(
+                    new Trail(
+                        Suspect.of(CronJob.TYPE, key) + " in " + key.namespace(),
+                        List.of(new Trail.Step("job", new Verdict.Skipped("it has no Job"))))));
+  }
+
+  /// Why a workload's pods cannot be created, if they cannot.
+  public static List<Finding> refusalsOf(Sight sight, Resource<?> workload) {
+    Herds herds = new Herds(sight, workload.namespace());
+    List<CreationCheck> checks =
+        Stream.of(
+                herds.deployments(), herds.statefulSets(), herds.daemonSets(), herds.replicaSets())
+            .flatMap(List::stream)
+            .filter(herd -> herd.owner().uid().equals(workload.uid()))
+            .map(herd -> new CreationCheck(sight, herd))
+            .toList();
+    return sight.walk(workload.name(), checks).findings();
   }
 
   public static List<Trail> ofBuild(Sight sight, ObjectKey key) {

@@ -25,6 +25,7 @@ import kemudi.model.json.JsonObject;
 import kemudi.model.json.YamlReader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /// What is said of a pod from its status and Events alone, as to a caller who may see nothing else.
@@ -197,6 +198,48 @@ class PodWalkTest {
     assertThat(findings).extracting(finding -> finding.code().text()).containsExactly(row.code());
     assertThat(findings.getFirst().cause()).contains(row.evidence());
     assertThat(PodWalk.looksWell(row.pod(), NOW)).isFalse();
+  }
+
+  static List<Arguments> mendable() {
+    String notFound =
+        "state: {waiting: {reason: RunContainerError, message: 'exec: \"%s\": executable file not found in $PATH'}}";
+    return List.of(
+        Arguments.of(
+            row(
+                "words in one item",
+                "command: [httpd -f], args: [-v]",
+                notFound.formatted("httpd -f")),
+            "\"command\":[\"httpd\",\"-f\",\"-v\"]"),
+        Arguments.of(
+            row("a script in one item", "args: [a && b]", notFound.formatted("a && b")),
+            "\"command\":[\"sh\",\"-c\",\"a && b\"]"),
+        Arguments.of(
+            row(
+                "thousandths of a byte",
+                "resources: {limits: {memory: 128m}}",
+                "state: {waiting: {reason: CreateContainerConfigError, message: Cannot set memory.max}}"),
+            "\"memory\":\"128Mi\""),
+        Arguments.of(
+            row("HTTPS to a plain port", PROBED, running(90))
+                .saying("Unhealthy", "Readiness probe failed: Failed to create SSL connection"),
+            "\"scheme\":\"HTTP\""),
+        Arguments.of(
+            row(
+                    "no curl in the image",
+                    "ports: [{containerPort: 80, protocol: TCP}], readinessProbe: {exec: {command: [curl]}}",
+                    running(90))
+                .saying("Unhealthy", "Readiness probe failed: executable file not found in $PATH"),
+            "\"exec\":null,\"tcpSocket\":{\"port\":80}"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("mendable")
+  void theFixKeepsWhatWasMeant(Row row, String patch) {
+    assertThat(walk(row).findings())
+        .singleElement()
+        .extracting(Finding::fix)
+        .asString()
+        .contains(patch);
   }
 
   @Test

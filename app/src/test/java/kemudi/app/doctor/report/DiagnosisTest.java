@@ -49,6 +49,9 @@ class DiagnosisTest {
             each -> each.string("hop") + " " + each.string("object") + " " + each.string("follows"))
         .containsExactly(
             "image pod/web-1 ", "image pod/web-2 tag-missing", "endpoints service/web tag-missing");
+    assertThat(diagnosis.json().array("findings").objects())
+        .extracting(each -> each.string("fix"))
+        .containsOnly("kubectl set image");
   }
 
   @Test

@@ -112,7 +112,7 @@ final class StagedCluster implements AutoCloseable {
     return diagnosis.causes();
   }
 
-  private Client client() {
+  Client client() {
     return (Client)
         Proxy.newProxyInstance(
             getClass().getClassLoader(),

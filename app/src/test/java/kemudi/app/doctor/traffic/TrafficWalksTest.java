@@ -1,10 +1,15 @@
 package kemudi.app.doctor.traffic;
 
+import static kemudi.server.controllers.TestCluster.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import kemudi.app.doctor.report.Diagnosis;
 import kemudi.app.doctor.report.Finding;
+import kemudi.app.doctor.sight.Sight;
+import kemudi.app.doctor.workloads.WorkloadCode;
 import kemudi.model.api.apps.Deployment;
+import kemudi.model.api.apps.StatefulSet;
 import kemudi.model.api.networking.Ingress;
 import kemudi.model.api.networking.NetworkPolicy;
 import kemudi.model.net.IpAddress;
@@ -81,12 +86,31 @@ class TrafficWalksTest {
   }
 
   @Test
-  void aWorkloadScaledToZeroIsNoFault() {
+  void aWorkloadScaledToZeroIsAFaultOnlyToWhoeverAsksAboutItsService() {
     stage.cluster.server.create(
         Deployment.TYPE,
         "{metadata: {name: idle, namespace: default}, spec: {replicas: 0, selector: {matchLabels: {app: idle}}, template: {metadata: {labels: {app: idle}}, spec: {containers: [{name: c, image: i}]}}}}");
     stage.service("selector: {app: idle}, ports: [{port: 80}]");
-    assertThat(stage.causes("service/web", "")).isEmpty();
+    try (Sight sight = new Sight(stage.client(), stage.cluster.server.timers())) {
+      assertThat(new Diagnosis(TrafficWalks.ofNamespace(sight, "default")).causes()).isEmpty();
+    }
+    assertSole("service/web", "", TrafficCode.NO_ENDPOINTS, "scale deployment/idle --replicas=1");
+  }
+
+  @Test
+  void aRefusalOfItsPodsIsTheRootOfAnEmptyService() {
+    stage.cluster.server.create(
+        StatefulSet.TYPE,
+        "{metadata: {name: db, namespace: default}, spec: {selector: {matchLabels: {app: db}}, template: {metadata: {labels: {app: db}}, spec: {priorityClassName: nope, containers: [{name: c, image: i}]}}}}");
+    stage.service("selector: {app: db}, ports: [{port: 80}]");
+    eventually(
+        () ->
+            assertThat(stage.causes("service/web", ""))
+                .extracting(Finding::code)
+                .containsExactly(WorkloadCode.POD_REFUSED));
+    assertThat(stage.causes("service/web", "").getFirst().effects())
+        .extracting(Finding::code)
+        .containsExactly(TrafficCode.NO_ENDPOINTS);
   }
 
   @Test
@@ -116,6 +140,20 @@ class TrafficWalksTest {
     assertSole(
         "http://192.0.2.2:30080", "node/n1", TrafficCode.POLICY_DENIES_INGRESS, "192.0.2.1/32");
     assertSole("service/web", "pod/friend", TrafficCode.CONNECTION_FAILED, "timed out");
+  }
+
+  @Test
+  void aPolicyThatOpensTheServicesPortInsteadOfThePodsLetsNobodyIn() {
+    stage.service(WEB);
+    stage.cluster.server.create(
+        NetworkPolicy.TYPE,
+        "{metadata: {name: p, namespace: default}, spec: {podSelector: {}, ingress: [{ports: [{port: 80}]}]}}");
+    assertSole(
+        "service/web",
+        "",
+        TrafficCode.POLICY_DENIES_INGRESS,
+        "from anyone on port 8080",
+        "\"from\":[{\"podSelector\":{}}]");
   }
 
   @Test

@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
+import kemudi.app.doctor.Doctor;
+import kemudi.app.doctor.Target;
 import kemudi.app.doctor.notices.PodNotices;
 import kemudi.app.doctor.report.Diagnosis;
 import kemudi.app.doctor.report.Finding;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.model.api.apps.Deployment;
+import kemudi.model.api.batch.CronJob;
 import kemudi.model.api.batch.Job;
 import kemudi.model.api.core.Node;
 import kemudi.model.api.core.Pod;
@@ -69,6 +72,47 @@ class WorkloadWalksTest {
     deploy(2, "", "");
 
     assertThat(await("node-cordoned").fix()).isEqualTo("kubectl uncordon node/a");
+  }
+
+  @Test
+  void aMistypedNodeSelectorIsCorrected() {
+    cluster.edit(
+        Node.TYPE, "a", node -> node.editMetadata(metadata -> metadata.putInLabels("disk", "ssd")));
+    deploy(1, "nodeSelector: {disk: sdd}", "");
+    Finding finding = await("no-node-matches");
+    assertThat(finding.fix()).contains("{\"disk\":\"ssd\"}");
+    paste(finding);
+    awaitScheduled(1);
+  }
+
+  @Test
+  void aNodeNameOfNoNodeIsTakenOut() {
+    deploy(1, "nodeName: b", "");
+    Finding finding = await("no-node-matches");
+    assertThat(finding.cause()).contains("nodeName is b, but the nodes are a");
+    paste(finding);
+    eventually(
+        () ->
+            assertThat(cluster.list(Pod.TYPE, "app=web"))
+                .anyMatch(pod -> pod.spec().nodeName().equals("a")));
+  }
+
+  @Test
+  void aCronJobIsJudgedByItsLatestJob() {
+    CronJob nightly =
+        cluster.server.create(
+            CronJob.TYPE,
+            "{metadata: {name: c, namespace: default}, spec: {schedule: '* * * * *', jobTemplate: {spec: {template: {spec: {restartPolicy: Never, nodeSelector: {x: z}, containers: [{name: c, image: i}]}}}}}}");
+    Doctor doctor = new Doctor(cluster.client, cluster.server.timers());
+    Target target = Target.parse("cronjob/" + nightly.name(), "default");
+    assertThat(doctor.examine(target).exitCode()).isEqualTo(Diagnosis.HEALTHY);
+    cluster.advanceUntil(
+        Duration.ofSeconds(5), () -> assertThat(cluster.list(Job.TYPE, "")).isNotEmpty());
+    eventually(
+        () ->
+            assertThat(doctor.examine(target).causes())
+                .extracting(Finding::fix)
+                .anyMatch(fix -> fix.startsWith("kubectl -n default patch cronjob/c")));
   }
 
   @Test
