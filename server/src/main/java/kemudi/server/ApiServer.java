@@ -124,9 +124,14 @@ final class ApiServer implements Component {
     kinds.add(List.of(new NodeMetricsRules(context, usage), new PodMetricsRules(context, usage)));
     api.guard(new Guards(access.authorizer(), admission.all(webhooks)));
     OpenCalls openCalls = access.openCalls();
+    if (context.config().embedded()) {
+      DefaultRoles.seed(store, context.timers().instant());
+    }
     parts.start(context.informers()).awaitSynced();
     parts.start(new CustomKinds(context, kinds, webhooks));
-    DefaultRoles.ensure(context.client());
+    if (!context.config().embedded()) {
+      DefaultRoles.ensure(context.client());
+    }
     Supplier<String> address = () -> this.address + ":" + port;
     Traffic traffic = new Traffic(new Throttle(), new RequestCounts(), audit);
     List<Route> routes =

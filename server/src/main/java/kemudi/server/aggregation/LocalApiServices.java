@@ -82,7 +82,11 @@ final class LocalApiServices implements Component {
   private Next reconcile(String name) {
     Optional<KindRules<?>> served =
         kinds.all().stream()
-            .filter(kind -> isListed(kind) && nameOf(kind).equals(name))
+            .filter(
+                kind ->
+                    name.endsWith(kind.type().group())
+                        && nameOf(kind).equals(name)
+                        && isListed(kind))
             .findFirst();
     Optional<APIService> stored = client.find(APIService.TYPE, ObjectKey.cluster(name));
     if (stored.isEmpty()) {

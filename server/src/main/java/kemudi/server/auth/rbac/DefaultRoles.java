@@ -1,5 +1,7 @@
 package kemudi.server.auth.rbac;
 
+import java.time.Instant;
+import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import kemudi.model.api.core.Namespace;
@@ -10,6 +12,10 @@ import kemudi.model.json.JsonObject;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.object.Resource;
 import kemudi.model.object.ResourceType;
+import kemudi.model.schema.BuiltInSchemas;
+import kemudi.model.schema.Normalizer;
+import kemudi.server.store.Commit;
+import kemudi.server.store.Store;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,6 +37,25 @@ public final class DefaultRoles {
       DefaultPolicy.read()
           .objects()
           .forEach(wanted -> writers.execute(() -> ensure(client, wanted)));
+    }
+  }
+
+  /// Puts them straight into an empty store. For a test's cluster, whose start would otherwise
+  /// spend a third of its time on admitting them. They lack only `managedFields`.
+  public static void seed(Store store, Instant now) {
+    for (JsonObject wanted : DefaultPolicy.read().objects()) {
+      ResourceType<?> type = DefaultPolicy.type(wanted.string("kind"));
+      Resource<?> object =
+          type.view(wanted)
+              .editMetadata(
+                  metadata ->
+                      metadata.withUid(UUID.randomUUID().toString()).withCreationTimestamp(now));
+      String key = type.groupResource() + "/" + object.key();
+      store.commit(
+          Commit.put(
+              key,
+              0,
+              Normalizer.normalize(object.json(), BuiltInSchemas.named(type.definition()))));
     }
   }
 
