@@ -20,6 +20,7 @@
     <module>server</module>
     <module>node</module>
     <module>app</module>
+    <module>junit</module>
     <module>e2e</module>
     <module>benchmarks</module>
   </modules>

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kemudi.model.http.HttpListener;
 import kemudi.node.registry.api.Door;
@@ -52,6 +53,20 @@ class ArchitectureTest {
         .whereLayer("app")
         .mayNotBeAccessedByAnyLayer()
         .check(PRODUCT);
+  }
+
+  /// By the poms, since `junit` is not on this class path: the launcher's build must not make it.
+  @Test
+  void appAndJunitEachJoinServerAndNodeAndNeverKnowEachOther() throws IOException {
+    for (String module : List.of("app", "junit")) {
+      assertThat(
+              Pattern.compile("<artifactId>kemudi-(\\w+)<")
+                  .matcher(Files.readString(Path.of("..", module, "pom.xml")))
+                  .results()
+                  .map(found -> found.group(1)))
+          .contains("server", "node")
+          .isSubsetOf(module, "model", "server", "node");
+    }
   }
 
   @Test
