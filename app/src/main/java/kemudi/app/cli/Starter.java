@@ -79,7 +79,7 @@ final class Starter {
       daemon.stop();
     }
     if (running.isEmpty() || upgrade || changed) {
-      daemon.spawn(terminal::progress);
+      daemon.spawn(machine.role(), terminal::progress);
     }
     daemon.enableAtBoot();
   }

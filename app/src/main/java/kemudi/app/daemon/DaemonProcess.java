@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import kemudi.app.machine.Role;
 import kemudi.model.host.Layout;
 import kemudi.model.host.Program;
 import kemudi.model.json.JsonObject;
@@ -92,19 +93,26 @@ public final class DaemonProcess {
 
   /// Starts a daemon that outlives this command and its terminal, and returns once its parts have
   /// started.
-  public void spawn(Consumer<String> progress) throws IOException {
-    List<String> java = javaCommand(ProcessHandle.current());
+  public void spawn(Role role, Consumer<String> progress) throws IOException {
+    List<String> java = StartupCache.of(role).in(javaCommand(ProcessHandle.current()));
     Optional<SystemdService> service = SystemdService.find(layout);
     if (service.isPresent()) {
       startService(service.get(), java, progress);
     } else {
-      awaitStart(detach(java).getInputStream(), jvmLog(layout).toString(), progress);
+      Process setsid = detach(java);
+      try {
+        awaitStart(setsid.getInputStream(), jvmLog(layout).toString(), progress);
+      } finally {
+        // The daemon goes on. A JVM that still waits for a child takes 0.3 s longer to exit.
+        setsid.destroyForcibly();
+      }
     }
   }
 
   private Process detach(List<String> java) throws IOException {
     List<String> command =
-        new ArrayList<>(List.of(Program.find("setsid").orElseThrow().toString()));
+        new ArrayList<>(
+            List.of(Program.find("setsid").orElseThrow().toString(), "--fork", "--wait"));
     command.addAll(java);
     command.add(ARGUMENT);
     ProcessBuilder builder =

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
@@ -55,8 +56,10 @@ final class Replies {
   /// The answer, or nothing if the daemon ended first. Throws the problem that it reported.
   static Optional<JsonObject> read(InputStream in, Consumer<String> progress, Duration patience)
       throws TimeoutException {
+    // A virtual one would start the JDK's pollers, for which the JVM waits 0.3 s as it exits.
+    Executor thread = Thread.ofPlatform().daemon()::start;
     try {
-      return CompletableFuture.supplyAsync(() -> read(in, progress), Thread::startVirtualThread)
+      return CompletableFuture.supplyAsync(() -> read(in, progress), thread)
           .get(patience.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       throw new Stopped(e);

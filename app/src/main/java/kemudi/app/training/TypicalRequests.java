@@ -19,7 +19,6 @@ import kemudi.model.api.meta.DeleteOptions;
 import kemudi.model.client.Client;
 import kemudi.model.client.PatchType;
 import kemudi.model.client.Query;
-import kemudi.model.client.RemoteClient;
 import kemudi.model.http.EventLoops;
 import kemudi.model.http.HttpCaller;
 import kemudi.model.json.YamlReader;
@@ -36,13 +35,9 @@ final class TypicalRequests {
 
   private TypicalRequests() {}
 
-  static void send(Kubeconfig admin) throws IOException {
+  static void read(Kubeconfig admin) throws IOException {
     try (EventLoops loops = new EventLoops();
-        RemoteClient client =
-            new RemoteClient(
-                loops.vertx(), URI.create(admin.server()), admin.identity(), "training");
         HttpCaller http = HttpCaller.secure(loops.vertx(), admin.identity())) {
-      runApp(client);
       Map<String, String> reads =
           Map.of(
               "/version",
@@ -77,7 +72,7 @@ final class TypicalRequests {
   }
 
   /// Plays a node, so that the demo's pods are scheduled, turn ready and become endpoints.
-  private static void runApp(Client client) throws IOException {
+  static void runApp(Client client) throws IOException {
     client.create(
         Node.TYPE.view(
             YamlReader.readObject(
