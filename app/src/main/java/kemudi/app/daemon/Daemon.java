@@ -25,6 +25,7 @@ import kemudi.model.lifecycle.Problem;
 import kemudi.model.lifecycle.Stopped;
 import kemudi.model.net.IpAddress;
 import kemudi.model.net.Ports;
+import kemudi.model.pki.Pem;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -68,6 +69,8 @@ public final class Daemon {
 
   private static int run(OutputStream replies) {
     PrintStream supervisor = System.err;
+    // The first key takes a tenth of a second, which another core can spend meanwhile.
+    Thread.startVirtualThread(Pem::newKeyPair);
     AtomicReference<@Nullable Daemon> running = new AtomicReference<>();
     Replies.write(
         replies,

@@ -20,6 +20,7 @@ import kemudi.app.machine.StoreKind;
 import kemudi.app.settings.SettingsDesk;
 import kemudi.model.client.Client;
 import kemudi.model.http.EventLoops;
+import kemudi.model.http.Tls;
 import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonObject;
 import kemudi.model.json.JsonReader;
@@ -77,6 +78,7 @@ public final class ServerParts implements Parts {
     this.where = Whereabouts.now(machine, List.of(), Optional.empty());
     this.origin = StoreOrigin.establish(machine);
     EventLoops loops = lifecycle.own(new EventLoops());
+    Thread.startVirtualThread(Tls::engine); // loads its library while the store opens
     this.server =
         new ControlPlane(
             new ServerConfig(

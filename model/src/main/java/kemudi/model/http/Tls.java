@@ -3,11 +3,17 @@ package kemudi.model.http;
 import io.netty.handler.ssl.OpenSsl;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.JdkSSLEngineOptions;
+import io.vertx.core.net.KeyCertOptions;
 import io.vertx.core.net.OpenSSLEngineOptions;
-import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.core.net.PemTrustOptions;
 import io.vertx.core.net.SSLEngineOptions;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.X509Certificate;
+import javax.net.ssl.KeyManagerFactory;
 import kemudi.model.pki.Identity;
+import kemudi.model.pki.Pem;
 
 /// TLS settings in the form that Vert.x takes.
 public final class Tls {
@@ -18,10 +24,26 @@ public final class Tls {
     return OpenSsl.isAvailable() ? new OpenSSLEngineOptions() : new JdkSSLEngineOptions();
   }
 
-  public static PemKeyCertOptions keys(Identity identity) {
-    return new PemKeyCertOptions()
-        .setCertValue(Buffer.buffer(identity.certificate()))
-        .setKeyValue(Buffer.buffer(identity.key()));
+  /// Throws [IllegalArgumentException] if the identity cannot be read.
+  public static KeyCertOptions keys(Identity identity) {
+    // Given PEM text, Vert.x would put it into a PKCS #12 store, whose password hashing takes a
+    // tenth of a second and guards nothing in memory.
+    char[] noPassword = {};
+    try {
+      KeyStore store = KeyStore.getInstance("JKS");
+      store.load(null, null);
+      store.setKeyEntry(
+          "own",
+          Pem.anyPrivateKey(identity.key()),
+          noPassword,
+          Pem.certificates(identity.certificate()).toArray(X509Certificate[]::new));
+      KeyManagerFactory keys =
+          KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+      keys.init(store, noPassword);
+      return KeyCertOptions.wrap(keys);
+    } catch (GeneralSecurityException | IOException e) {
+      throw new IllegalArgumentException("the key cannot be used: " + e.getMessage(), e);
+    }
   }
 
   public static PemTrustOptions trust(String authorities) {

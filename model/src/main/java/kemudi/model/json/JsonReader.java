@@ -1,6 +1,7 @@
 package kemudi.model.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -76,7 +77,7 @@ public final class JsonReader {
     if (depth > Json.MAX_DEPTH) {
       throw MalformedException.tooDeep();
     }
-    return switch (token) {
+    return switch (requireNonNullElse(token, JsonToken.NOT_AVAILABLE)) {
       case START_OBJECT -> object(depth);
       case START_ARRAY -> array(depth);
       case VALUE_STRING -> Json.of(parser.getString());
@@ -88,7 +89,7 @@ public final class JsonReader {
       case VALUE_TRUE -> JsonBoolean.TRUE;
       case VALUE_FALSE -> JsonBoolean.FALSE;
       case VALUE_NULL -> JsonNull.NULL;
-      case null, default -> throw new MalformedException("invalid JSON: unexpected end of input");
+      default -> throw new MalformedException("invalid JSON: unexpected end of input");
     };
   }
 

@@ -98,7 +98,7 @@ final class Certificates {
     return new String(Files.readAllBytes(file), UTF_8);
   }
 
-  /// Vert.x reads the keys, in all their PEM forms: Netty would load all of BouncyCastle to do so.
+  /// [Tls] reads the keys, in all their PEM forms: Netty would load all of BouncyCastle to do so.
   private Own load(Identity identity) {
     try {
       X509Certificate leaf = Pem.certificate(identity.certificate());
