@@ -127,13 +127,14 @@ public final class HttpCaller implements AutoCloseable {
 
   private static void pour(InputStream body, HttpClientRequest request, Duration patience)
       throws IOException {
+    Writes writes = new Writes(request, patience);
     byte[] piece = new byte[64 << 10];
     for (int length = body.read(piece); length >= 0; length = body.read(piece)) {
       if (!request.isChunked() && !request.headers().contains("Content-Length")) {
         request.setChunked(true);
       }
       try {
-        Futures.await(request.write(Buffer.buffer().appendBytes(piece, 0, length)), patience);
+        writes.add(Buffer.buffer(length).appendBytes(piece, 0, length));
       } catch (IOException e) {
         if (request.response().succeeded()) {
           return; // the server has answered without waiting for the rest

@@ -11,13 +11,11 @@ import org.jspecify.annotations.Nullable;
 class ReplyStream extends OutputStream {
   private static final int CHUNK = 128 << 10;
 
-  private final WriteStream<Buffer> sink;
-  private final Duration patience;
+  private final Writes writes;
   private @Nullable Buffer gathered;
 
   ReplyStream(WriteStream<Buffer> sink, Duration patience) {
-    this.sink = sink;
-    this.patience = patience;
+    this.writes = new Writes(sink, patience);
   }
 
   @Override
@@ -30,7 +28,8 @@ class ReplyStream extends OutputStream {
     Buffer buffer = gathered == null ? Buffer.buffer(length) : gathered;
     gathered = buffer.appendBytes(bytes, offset, length);
     if (buffer.length() >= CHUNK) {
-      flush();
+      gathered = null;
+      writes.add(buffer);
     }
   }
 
@@ -39,7 +38,8 @@ class ReplyStream extends OutputStream {
     Buffer ready = gathered;
     gathered = null;
     if (ready != null) {
-      Futures.await(sink.write(ready), patience);
+      writes.add(ready);
     }
+    writes.drain();
   }
 }
