@@ -20,11 +20,13 @@ final class Connections {
 
   private static final class Use {
     final String address;
+    final Handshake handshake;
     int requests;
     long deadline;
     long timer;
 
-    Use(String address) {
+    Use(String address, Handshake handshake) {
+      this.handshake = handshake;
       this.address = address;
     }
   }
@@ -40,8 +42,8 @@ final class Connections {
   }
 
   /// Takes in a new connection, or closes it. When all places are taken, an idle one makes room.
-  synchronized void opened(HttpConnection connection) {
-    Use use = new Use(connection.remoteAddress().hostAddress());
+  synchronized void opened(HttpConnection connection, Handshake handshake) {
+    Use use = new Use(connection.remoteAddress().hostAddress(), handshake);
     if (perAddress.getOrDefault(use.address, 0) >= limits.perAddress()
         || (open.size() >= limits.total() && !closeIdlest())) {
       close(connection);
@@ -62,6 +64,11 @@ final class Connections {
             .map(Map.Entry::getKey);
     idlest.ifPresent(this::close);
     return idlest.isPresent();
+  }
+
+  synchronized Handshake handshake(HttpConnection connection) {
+    Use use = open.get(connection);
+    return use == null ? Handshake.of(connection) : use.handshake;
   }
 
   synchronized void began(HttpConnection connection) {

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import javax.net.ssl.SSLPeerUnverifiedException;
+import java.util.regex.Pattern;
 import kemudi.model.net.IpAddress;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +28,11 @@ public final class Exchange {
   /// one that is read whole.
   private static final Duration PATIENCE = Duration.ofSeconds(60);
 
+  private static final Pattern LENGTH = Pattern.compile("\\d{1,18}");
+
   private final HttpServerRequest request;
   private final HttpServerResponse response;
+  private final Handshake handshake;
   private final IncomingBytes body;
   private final CompletableFuture<Boolean> gone = new CompletableFuture<>();
   private final Map<String, String> notes = new ConcurrentHashMap<>();
@@ -37,7 +40,8 @@ public final class Exchange {
   private int dropped;
 
   /// Runs on the event loop, so that no byte of the body is missed.
-  Exchange(HttpServerRequest request) {
+  Exchange(HttpServerRequest request, Handshake handshake) {
+    this.handshake = handshake;
     this.request = request;
     this.response = request.response();
     this.body = IncomingBytes.of(request, PATIENCE, () -> {});
@@ -84,19 +88,12 @@ public final class Exchange {
   }
 
   public IpAddress remoteAddress() {
-    return IpAddress.parse(request.remoteAddress().hostAddress().replaceFirst("%.*", ""));
+    return handshake.peer().source();
   }
 
   /// The certificate that the client showed, which TLS has checked against the listener's trust.
   public Optional<X509Certificate> clientCertificate() {
-    try {
-      var chain = request.isSSL() ? request.sslSession().getPeerCertificates() : null;
-      return chain == null || chain.length == 0
-          ? Optional.empty()
-          : Optional.of((X509Certificate) chain[0]);
-    } catch (SSLPeerUnverifiedException _) {
-      return Optional.empty();
-    }
+    return handshake.certificate();
   }
 
   public InputStream body() {
@@ -109,7 +106,7 @@ public final class Exchange {
   /// The whole body, or nothing if it is longer than a limit. A declared length is refused unread.
   public Optional<byte[]> body(int limit) throws IOException {
     String declared = header("Content-Length");
-    long length = declared.matches("\\d{1,18}") ? Long.parseLong(declared) : -1;
+    long length = LENGTH.matcher(declared).matches() ? Long.parseLong(declared) : -1;
     if (length > limit) {
       return Optional.empty();
     }

@@ -80,6 +80,8 @@ public final class HttpListener implements Component {
         .setMaxInitialLineLength(LONGEST_URL)
         .setMaxHeaderSize(64 << 10)
         .setMaxChunkSize(64 << 10)
+        .setPerFrameWebSocketCompressionSupported(false)
+        .setPerMessageWebSocketCompressionSupported(false)
         .setTcpKeepAlive(true);
   }
 
@@ -140,11 +142,12 @@ public final class HttpListener implements Component {
     server
         .connectionHandler(
             connection -> {
-              if (!welcome.test(Peer.of(connection))) {
+              Handshake handshake = Handshake.of(connection);
+              if (!welcome.test(handshake.peer())) {
                 connection.close().onFailure(_ -> {});
               }
               greeter.accept(connection);
-              connections.opened(connection);
+              connections.opened(connection, handshake);
             })
         .requestHandler(this::accept)
         .exceptionHandler(failure -> LOG.debug("a connection to {} failed", name, failure));
@@ -168,11 +171,12 @@ public final class HttpListener implements Component {
   }
 
   private void accept(HttpServerRequest request) {
-    if (!welcome.test(Peer.of(request.connection()))) {
+    Handshake handshake = connections.handshake(request.connection());
+    if (!welcome.test(handshake.peer())) {
       request.connection().shutdown(Duration.ZERO).onFailure(_ -> {});
       return;
     }
-    Exchange exchange = new Exchange(request);
+    Exchange exchange = new Exchange(request, handshake);
     connections.began(request.connection());
     threads.start(
         () -> {

@@ -139,8 +139,9 @@ public final class IncomingBytes extends InputStream {
   /// Drops what is unread and what is still to come.
   @Override
   public void close() {
-    boolean early = end(new IOException("the stream was closed"));
+    boolean early;
     synchronized (this) {
+      early = !ended && end(new IOException("the stream was closed"));
       chunks.clear();
       held = 0;
     }

@@ -16,23 +16,22 @@ final class NameForms {
   private static final String ENDS = "start and end with an alphanumeric character";
 
   static final Form LABEL =
-      Form.of(
-          LABEL_SYNTAX,
-          "a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', and must "
-              + ENDS,
-          "my-name",
-          "123-abc");
-
+      new Form(
+          text -> isLabel(text, 0, text.length()),
+          Form.message(
+              LABEL_SYNTAX,
+              "a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', and must "
+                  + ENDS,
+              "my-name",
+              "123-abc"));
   static final Form SUBDOMAIN =
       new Form(
-          // Label by label, because Java's matcher recurses on a repeated group.
-          text -> Arrays.stream(text.split("\\.", -1)).allMatch(LABEL::matches),
+          NameForms::isSubdomain,
           Form.message(
               LABEL_SYNTAX + "(\\." + LABEL_SYNTAX + ")*",
               "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', and must "
                   + ENDS,
               "example.com"));
-
   static final Form LETTER_LABEL =
       Form.of(
           "[a-z]([-a-z0-9]*[a-z0-9])?",
@@ -79,6 +78,29 @@ final class NameForms {
     }
   }
 
+  /// Without a pattern, since every request has several names.
+  private static boolean isLabel(String text, int start, int end) {
+    for (int i = start; i < end; i++) {
+      char c = text.charAt(i);
+      boolean inside = i > start && i < end - 1;
+      if (!((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || (c == '-' && inside))) {
+        return false;
+      }
+    }
+    return start < end;
+  }
+
+  private static boolean isSubdomain(String text) {
+    int start = 0;
+    for (int dot = text.indexOf('.'); dot >= 0; dot = text.indexOf('.', start)) {
+      if (!isLabel(text, start, dot)) {
+        return false;
+      }
+      start = dot + 1;
+    }
+    return isLabel(text, start, text.length());
+  }
+
   static List<String> withLength(String text, int longest, List<String> others) {
     if (text.length() <= longest) {
       return others;
@@ -113,6 +135,9 @@ final class NameForms {
   }
 
   static List<String> pathSegment(String text) {
+    if (isLabel(text, 0, text.length()) || text.isEmpty()) {
+      return List.of(); // as nearly all are
+    }
     if (text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
       return List.of("must be valid Unicode"); // no URL could name it, and no key hold it
     }

@@ -85,6 +85,14 @@ class NameRuleTest {
   }
 
   @Property
+  void labelsAndSubdomainsAreWhatTheirMessagesSay(@ForAll("names") String text) {
+    String label = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
+    assertThat(NameRule.DNS_LABEL.accepts(text)).isEqualTo(text.matches(label));
+    assertThat(NameRule.DNS_SUBDOMAIN.accepts(text))
+        .isEqualTo(text.matches(label + "(\\." + label + ")*"));
+  }
+
+  @Property
   void aStricterFormIsAlsoALooserOne(@ForAll("names") String text) {
     List<Boolean> strictestFirst =
         Stream.of("letter", "label", "subdomain", "value", "segment")

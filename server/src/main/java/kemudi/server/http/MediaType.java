@@ -26,7 +26,10 @@ public record MediaType(String name, Map<String, String> parameters) {
   /// What a client accepts, best first. One that does not say accepts anything.
   public static List<MediaType> accepted(Exchange exchange) {
     String header = String.join(",", exchange.headers("Accept"));
-    return Arrays.stream((header.isBlank() ? "*/*" : header).split(",", 0))
+    if (!header.contains(",")) {
+      return List.of(parse(header.isBlank() ? "*/*" : header));
+    }
+    return Arrays.stream(header.split(",", 0))
         .map(MediaType::parse)
         .sorted(
             Comparator.comparing((MediaType type) -> type.parameters.getOrDefault("q", "1"))

@@ -46,7 +46,7 @@ public record Target(List<String> segments, Optional<Call> call) {
           segments.isEmpty()
               ? 0
               : segments.getFirst().equals("api") ? 2 : segments.getFirst().equals("apis") ? 3 : 0;
-      if (hasEscapedGroup(segments, root)) {
+      if (exchange.path().contains("%") && hasEscapedGroup(segments, root)) {
         throw ApiException.noSuchPath();
       }
       return new Target(

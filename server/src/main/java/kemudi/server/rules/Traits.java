@@ -1,9 +1,9 @@
 package kemudi.server.rules;
 
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import kemudi.model.client.Verb;
 import kemudi.model.value.NameRule;
 
@@ -45,9 +45,17 @@ public record Traits(
   }
 
   public Traits with(Trait... more) {
-    Set<Trait> all =
-        Stream.concat(flags.stream(), Stream.of(more)).collect(Collectors.toUnmodifiableSet());
-    return new Traits(nameRule, verbs, shortNames, categories, singular, listKind, all);
+    Set<Trait> all = EnumSet.noneOf(Trait.class);
+    all.addAll(flags);
+    Collections.addAll(all, more);
+    return new Traits(
+        nameRule,
+        verbs,
+        shortNames,
+        categories,
+        singular,
+        listKind,
+        Collections.unmodifiableSet(all));
   }
 
   public boolean has(Trait trait) {

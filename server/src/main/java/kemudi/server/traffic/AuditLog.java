@@ -189,18 +189,22 @@ public final class AuditLog implements AutoCloseable {
 
   /// Strangers have a file of their own, so that they cannot push the rest out of the log. A full
   /// disk costs lines, not requests.
-  private synchronized void write(JsonObject event) {
+  private void write(JsonObject event) {
     String name =
         event.object("user").string("username").equals(User.ANONYMOUS.name())
             ? "audit-strangers.log"
             : "audit.log";
+    append(name, (event + "\n").getBytes(UTF_8));
+  }
+
+  private synchronized void append(String name, byte[] line) {
     try {
       RotatingFile file = files.get(name);
       if (file == null) {
         file = new RotatingFile(Files.createDirectories(folder).resolve(name), FILE_BYTES);
         files.put(name, file);
       }
-      file.write((event + "\n").getBytes(UTF_8));
+      file.write(line);
       failing = false;
     } catch (IOException e) {
       if (!failing) {
