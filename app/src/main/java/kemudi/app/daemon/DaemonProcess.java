@@ -94,7 +94,7 @@ public final class DaemonProcess {
   /// Starts a daemon that outlives this command and its terminal, and returns once its parts have
   /// started.
   public void spawn(Role role, Consumer<String> progress) throws IOException {
-    List<String> java = StartupCache.of(role).in(javaCommand(ProcessHandle.current()));
+    List<String> java = DaemonFlags.of(role).in(javaCommand(ProcessHandle.current()));
     Optional<SystemdService> service = SystemdService.find(layout);
     if (service.isPresent()) {
       startService(service.get(), java, progress);

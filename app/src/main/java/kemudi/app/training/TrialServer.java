@@ -9,10 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import kemudi.app.daemon.DaemonFlags;
 import kemudi.app.daemon.Parts;
 import kemudi.app.daemon.Question;
 import kemudi.app.daemon.ServerParts;
-import kemudi.app.daemon.StartupCache;
 import kemudi.app.machine.MachineFiles;
 import kemudi.model.host.Layout;
 import kemudi.model.join.JoinToken;
@@ -50,7 +50,7 @@ final class TrialServer implements AutoCloseable {
     List<String> command =
         new ArrayList<>(words.subList(0, words.indexOf(TrainingRun.class.getName())));
     command.removeIf(word -> word.startsWith("-XX:AOT"));
-    command.add(1, StartupCache.WHOLE.flag(Path.of(System.getProperty("java.class.path"))));
+    command.add(1, DaemonFlags.SERVER.cacheFlag(Path.of(System.getProperty("java.class.path"))));
     command.addAll(List.of(TrialServer.class.getName(), folder.toString()));
     return new ProcessBuilder(command).redirectError(Redirect.INHERIT).start();
   }

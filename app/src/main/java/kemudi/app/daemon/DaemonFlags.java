@@ -1,0 +1,42 @@
+package kemudi.app.daemon;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import kemudi.app.machine.Role;
+
+/// How a daemon's JVM differs from that of the command that starts it, which `scripts/jvm.sh` sets
+/// up. A worker has a start-up cache without the server, and makes far less garbage.
+public enum DaemonFlags {
+  SERVER("kemudi.aot"),
+  WORKER("worker.aot", "-Xms20m", "-Xmn6m");
+
+  private static final String CACHE = "-XX:AOTCache=";
+
+  private final String cache;
+
+  @SuppressWarnings("ImmutableEnumChecker")
+  private final List<String> heap;
+
+  DaemonFlags(String cache, String... heap) {
+    this.cache = cache;
+    this.heap = List.of(heap);
+  }
+
+  static DaemonFlags of(Role role) {
+    return role.isServer() ? SERVER : WORKER;
+  }
+
+  public String cacheFlag(Path jar) {
+    return CACHE + jar.resolveSibling(cache);
+  }
+
+  /// Adapts a command line that ends with `-jar` and its file. One without a cache is given none.
+  List<String> in(List<String> javaCommand) {
+    String own = cacheFlag(Path.of(javaCommand.getLast()));
+    List<String> words = new ArrayList<>(javaCommand);
+    words.replaceAll(word -> word.startsWith(CACHE) ? own : word);
+    words.addAll(words.size() - 2, heap); // of a flag that is given twice, the last counts
+    return words;
+  }
+}
