@@ -9,7 +9,7 @@
 java_command() {
   java=("$1/jdk/bin/java"
     -XX:+UseSerialGC -XX:+UseCompactObjectHeaders -XX:TieredStopAtLevel=1
-    -Xms40m -Xmn16m -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40 -XX:-ShrinkHeapInSteps
+    -Xms40m -Xmn16m -XX:MinHeapFreeRatio=35 -XX:MaxHeapFreeRatio=45 -XX:-ShrinkHeapInSteps
     -XX:TrimNativeHeapInterval=10000 -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError
     -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0
     -XX:-AOTRecordTraining -XX:-AOTReplayTraining
