@@ -20,12 +20,10 @@ import kemudi.model.client.RemoteClient;
 import kemudi.model.control.Informers;
 import kemudi.model.host.Layout;
 import kemudi.model.http.EventLoops;
-import kemudi.model.http.HttpListener;
 import kemudi.model.join.JoinToken;
 import kemudi.model.lifecycle.Lifecycle;
 import kemudi.model.net.ClusterNetwork;
 import kemudi.model.net.IpAddress;
-import kemudi.model.pki.Identity;
 import kemudi.node.runtime.CriRuntime;
 import kemudi.node.runtime.RuntimeFailure;
 
@@ -50,7 +48,6 @@ final class TypicalWorker {
       // Not first, as a cold TLS handshake on a slow machine may outlast a join's patience.
       // And only the trial, so that the server gets no worker to call on.
       parts.own(new Joining(vertx, token, InstantSource.system())).trial(worker(layout));
-      listen(parts, vertx, admin.identity());
       callRuntime(parts.own(new CriRuntime(vertx, layout.run().resolve("nobody.sock"))));
     }
   }
@@ -65,15 +62,6 @@ final class TypicalWorker {
             .filter(each -> !HostNetwork.addresses().contains(each))
             .findFirst(),
         NodeChoices.NONE);
-  }
-
-  private static void listen(Lifecycle parts, Vertx vertx, Identity identity) {
-    parts.start(
-        new HttpListener(
-            "the trial run",
-            vertx,
-            HttpListener.secure(IpAddress.LOOPBACK, 0, identity),
-            exchange -> exchange.send(204)));
   }
 
   private static void callRuntime(CriRuntime absent) {
