@@ -23,6 +23,7 @@ import kemudi.model.json.JsonObject;
 import kemudi.model.lifecycle.Lifecycle;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.lifecycle.Stopped;
+import kemudi.model.lifecycle.SystemTimers;
 import kemudi.model.net.IpAddress;
 import kemudi.model.net.Ports;
 import kemudi.model.pki.Pem;
@@ -124,6 +125,7 @@ public final class Daemon {
       lifecycle.start(new ControlSocket(machine.layout(), this::answer));
       LOG.info("starting {} as {}", machine.name(), machine.role());
       started.complete(lifecycle.start(parts(progress)));
+      lifecycle.start(new MemoryReturn(lifecycle.own(new SystemTimers())));
       LOG.info("started");
     } catch (RuntimeException e) {
       LOG.error("the start failed", e);
