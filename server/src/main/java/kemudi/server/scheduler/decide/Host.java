@@ -5,17 +5,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import kemudi.model.api.core.ContainerPort;
 import kemudi.model.api.core.Node;
 import kemudi.model.api.core.NodeStatus;
+import kemudi.model.api.core.Taint;
+import kemudi.model.workload.Taints;
 
 /// A node with the pods on it, and their totals, so that a plain pod is placed without looking at
 /// any other pod.
 ///
+/// @param taints its own, and those that its conditions call for
 /// @param opinionated the tenants that have affinity or anti-affinity to other pods
 /// @param replicas how many tenants each controller has here
 public record Host(
     Node node,
+    List<Taint> taints,
     List<Tenant> tenants,
     Amounts allocatable,
     Amounts requested,
@@ -32,6 +37,7 @@ public record Host(
     NodeStatus status = node.status();
     return new Host(
         node,
+        Stream.concat(node.spec().taints().stream(), Taints.implied(node).stream()).toList(),
         List.copyOf(tenants),
         Amounts.of(status.allocatable().isEmpty() ? status.capacity() : status.allocatable()),
         Amounts.sum(tenants.stream().map(Tenant::requests)),

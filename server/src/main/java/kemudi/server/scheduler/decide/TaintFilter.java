@@ -1,6 +1,7 @@
 package kemudi.server.scheduler.decide;
 
 import java.util.List;
+import kemudi.app.doctor.sight.Check;
 import kemudi.model.api.core.PodSpec;
 import kemudi.model.workload.Taints;
 
@@ -11,8 +12,7 @@ final class TaintFilter implements Filter {
   public Check prepare(Tenant pod, Snapshot cluster) {
     PodSpec spec = pod.pod().spec();
     return host ->
-        Taints.firstBarring(spec, host.node().spec().taints())
-            .or(() -> Taints.firstBarring(spec, Taints.implied(host.node())))
+        Taints.firstBarring(spec, host.taints())
             .map(
                 taint ->
                     List.of(
