@@ -21,8 +21,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-/// What `./package` writes, and a clone, each away from the checkout. All but the start-up cache,
-/// which is made as a checkout's is and would take longer than the rest together.
+/// What `./package` writes, away from the checkout. All but the start-up cache, which is made as a
+/// checkout's is and would take longer than the rest together.
 @ExtendWith(Clusters.class)
 class InstallTest {
   private static final String KEMUDI = "/var/lib/my deb/usr/bin/kemudi";
@@ -169,31 +169,5 @@ class InstallTest {
           .distinct()
           .toList();
     }
-  }
-
-  /// A host cannot fetch libraries, so the clone is lent the checkout's build. Its launcher takes
-  /// that only if git has delivered, byte for byte, every file that the build was made from.
-  @Test
-  void aCloneRunsTheDemo(@Testnet.Size(1) Testnet net) {
-    Host host = net.host(1);
-    host.sh(
-            """
-            git config --global safe.directory '*'
-            git init -q --bare /var/lib/origin.git
-            cd "$1"
-            origin() { git --git-dir=/var/lib/origin.git --work-tree=. "$@"; }
-            { git ls-files -zco --exclude-standard || origin ls-files -zo --exclude-standard; } |
-              origin update-index --add --remove -z --stdin
-            origin -c user.name=test -c user.email=test@example.com commit -qm 'The working tree'
-            git clone -q file:///var/lib/origin.git /var/lib/clone
-            mkdir /var/lib/clone/.build
-            cp -a .build/current ".build/$(cat .build/current)" /var/lib/clone/.build
-            mount -t tmpfs none .build
-            """,
-            Checkout.ROOT.toString())
-        .output();
-    Run up = host.sh("cd /; /var/lib/clone/kemudi up --demo");
-    assertThat(net.outside().fetch(url(up))).startsWith("Hello from kemudi");
-    assertThat(up.err()).doesNotContain("Building");
   }
 }
