@@ -46,7 +46,7 @@ find_build_tools() {
 # What root builds in someone's checkout would block their next build, so it becomes theirs.
 return_to_owner() {
   if ((EUID == 0)) && [[ ! -O $root ]]; then
-    chown -hR --reference="$root" "$builds" "$root"/{*,examples/*}/target 2>/dev/null || true
+    chown -hR --reference="$root" "$builds" "$root"/{*,examples/*}/target "$root"/app/dashboard/node_modules 2>/dev/null || true
   fi
 }
 
