@@ -70,6 +70,15 @@ public final class WorkQueue<K> implements AutoCloseable {
     }
   }
 
+  /// Drops the delay that is set for a key whose object has gone, which would otherwise be kept for
+  /// as long as it had to run.
+  public synchronized void cancelDelay(K key) {
+    Alarm set = alarms.remove(key);
+    if (set != null) {
+      set.timer().cancel();
+    }
+  }
+
   /// Whether no key is waiting or being worked on. Delayed keys do not count.
   public synchronized boolean isIdle() {
     return waiting.isEmpty() && active.isEmpty();

@@ -23,6 +23,16 @@ class WorkQueueTest {
   }
 
   @Test
+  void aCancelledDelayKeepsNoTimerAndTheKeyCanBeDelayedAgain() {
+    queue.addAfter("a", Duration.ofSeconds(1));
+    queue.cancelDelay("a");
+    assertThat(timers.pending()).isZero();
+
+    queue.addAfter("a", Duration.ofHours(1));
+    assertThat(timers.pending()).isOne();
+  }
+
+  @Test
   void aKeyThatIsAddedTwiceWaitsOnce() {
     List.of("a", "b", "a").forEach(queue::add);
     queue.serve(

@@ -243,6 +243,7 @@ public final class Pods implements Component {
       }
       if (worker.remove(runtime)) {
         workers.remove(uid);
+        queue.cancelDelay(uid);
         worker.close();
         crew.statuses().forget(uid);
         crew.admission().forget(uid);

@@ -38,6 +38,8 @@ public final class EventExpiry implements Component {
         (before, after) -> {
           if (before == null && after != null) {
             queue.addAfter(after.key(), timeLeft(after, timers.instant()));
+          } else if (before != null && after == null) {
+            queue.cancelDelay(before.key());
           }
         });
     events.start();
