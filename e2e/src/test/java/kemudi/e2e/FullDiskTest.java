@@ -91,6 +91,30 @@ class FullDiskTest {
         () -> assertThat(kubectl.field("pod/after", "{.status.phase}")).isEqualTo("Succeeded"));
   }
 
+  @Test
+  void onEtcdReadsAndDeletionsGoOnAndWritesReturn(@Testnet.Size(1) Testnet testnet) {
+    Host host = testnet.host(1);
+    host.sh("mkdir $1 && mount -t tmpfs -o size=600m,mode=755 tmpfs $1", DATA).output();
+    host.kemudi("up", "--store", "etcd", "--no-node").output();
+    Kubectl kubectl = host.kubectl();
+    kubectl.run("create", "configmap", "kept");
+    kubectl.run("create", "configmap", "doomed");
+
+    host.sh("fallocate -l $(df -k --output=avail $1 | tail -1 | tr -d ' ')K $1/filler", DATA)
+        .output();
+    eventually(
+        () ->
+            assertThat(kubectl.attempt("create", "configmap", "refused").error())
+                .contains(DATA + "/etcd is full", "256 MiB"));
+    eventually(() -> kubectl.run("delete", "configmap", "doomed", "--ignore-not-found"));
+    assertThat(kubectl.run("get", "configmaps"))
+        .contains("kept")
+        .doesNotContain("doomed", "refused");
+
+    host.run("rm", DATA + "/filler").output();
+    kubectl.run("create", "configmap", "taken");
+  }
+
   /// With 400 MB free the registry's reserve is touched, and no other.
   private static void pushesFailFirst(Host host, Kubectl kubectl) {
     String[] push = {

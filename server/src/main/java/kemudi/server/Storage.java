@@ -46,6 +46,7 @@ final class Storage implements Component {
     } else {
       byte[] first = etcd.secretFor("the first key for Secrets");
       EtcdStore shared = new EtcdStore(etcd.client(), new Sealer(keys, timers, () -> first));
+      shared.guardDisk(etcd.folder());
       store = shared;
       secretKeys = () -> Optional.of(shared.secretKeys());
     }

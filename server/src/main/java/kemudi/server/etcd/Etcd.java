@@ -81,6 +81,10 @@ public final class Etcd implements Component {
     this.upkeep = new WorkQueue<>("etcd upkeep", timers);
   }
 
+  public Path folder() {
+    return folder;
+  }
+
   public EtcdClient client() {
     return client;
   }

@@ -2,6 +2,7 @@ package kemudi.server.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,6 +50,7 @@ public final class EtcdStore extends MemoryStore {
   private final Threads threads = new Threads("etcd store");
   private final EtcdSealing sealing;
   private volatile boolean open;
+  private volatile @Nullable EtcdRoom room;
 
   /// Why the follower cannot go on, such as a key that this server lacks.
   private volatile @Nullable Problem stuck;
@@ -74,6 +76,11 @@ public final class EtcdStore extends MemoryStore {
     this.etcd = etcd;
     this.compactEvery = historyBytes / 4;
     this.latest = new SharedCall(() -> etcd.revision(ONE_ASKING) + shift);
+  }
+
+  /// Keeps room on the disk of this folder, where the member has its data.
+  public void guardDisk(Path folder) {
+    room = new EtcdRoom(folder);
   }
 
   /// Each object gets a revision of its own, as any commit gives it.
@@ -194,6 +201,9 @@ public final class EtcdStore extends MemoryStore {
       }
     }
     byte[] value = commit.object() == null ? null : Entry.encode(commit.object());
+    if (room != null) {
+      room.require(Reserve.needsRoom(value, before));
+    }
     boolean sealed = commit.key().startsWith(Sealer.SEALED);
     long announced = sealing.announced(); // first: the sealer is never behind it
     byte[] stored = value == null ? null : sealer.seal(commit.key(), value);

@@ -102,7 +102,7 @@ final class SqliteLog implements AutoCloseable {
           failure);
     }
     if (isFull(failure)) {
-      return full(file);
+      return Reserve.beside(file).refusal(file);
     }
     return new Problem(
         "store-failed",
@@ -113,15 +113,6 @@ final class SqliteLog implements AutoCloseable {
 
   static boolean isFull(SQLException failure) {
     return (failure.getErrorCode() & 0xff) == SQLiteErrorCode.SQLITE_FULL.code;
-  }
-
-  static Problem full(Path file) {
-    return new Problem(
-        "store-full",
-        "The disk of the database " + file + " is full, so nothing new is stored",
-        "Delete objects, images or other files. Writes resume by themselves once "
-            + (Reserve.ROOM_NEEDED >> 20)
-            + " MiB are free.");
   }
 
   private static SQLException damage(String what) {

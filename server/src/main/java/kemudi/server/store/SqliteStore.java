@@ -38,7 +38,6 @@ public final class SqliteStore extends MemoryStore {
 
   private static final int LARGEST_GROUP = 256;
   private static final long HISTORY_BYTES_WHEN_FULL = 256 << 10;
-  private static final int LARGEST_GROWTH_WHEN_FULL = 4 << 10;
 
   /// A commit on its way to the disk, already encoded by the thread that waits for it.
   private static final class Pending {
@@ -75,7 +74,7 @@ public final class SqliteStore extends MemoryStore {
   public SqliteStore(Path file, Sealer sealer, long historyBytes) {
     super(sealer, historyBytes);
     this.file = file.toAbsolutePath();
-    this.reserve = new Reserve(this.file.resolveSibling("reserve"));
+    this.reserve = Reserve.beside(this.file);
     this.historyBytes = historyBytes;
   }
 
@@ -227,7 +226,7 @@ public final class SqliteStore extends MemoryStore {
 
   private void economize(SqliteLog log) {
     if (!full) {
-      LOG.error(SqliteLog.full(file).getMessage());
+      LOG.error(reserve.refusal(file).getMessage());
     }
     full = true;
     reserve.release();
@@ -237,13 +236,6 @@ public final class SqliteStore extends MemoryStore {
     } catch (SQLException e) {
       LOG.debug("something else has taken the reserve's space", e);
     }
-  }
-
-  private boolean needsRoom(Pending pending) {
-    Entry stored = get(pending.commit.key());
-    return pending.value != null
-        && (stored == null
-            || pending.value.length > stored.bytes().length + LARGEST_GROWTH_WHEN_FULL);
   }
 
   private void store(List<Pending> group, SqliteLog log) throws SQLException {
@@ -294,8 +286,8 @@ public final class SqliteStore extends MemoryStore {
               .allMatch(guard -> isAt.test(guard.getKey(), guard.getValue()))
           && commit.taken().stream()
               .noneMatch(claim -> held.getOrDefault(claim, isClaimed(claim)))) {
-        if (full && needsRoom(pending)) {
-          pending.outcome.completeExceptionally(SqliteLog.full(file));
+        if (full && Reserve.needsRoom(pending.value, get(pending.commit.key()))) {
+          pending.outcome.completeExceptionally(reserve.refusal(file));
           continue;
         }
         accepted.add(pending);
