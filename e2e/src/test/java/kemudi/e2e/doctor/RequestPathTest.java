@@ -10,6 +10,7 @@ import kemudi.e2e.harness.Cluster;
 import kemudi.e2e.harness.Clusters;
 import kemudi.e2e.harness.Host;
 import kemudi.e2e.harness.Kubectl;
+import kemudi.e2e.harness.Resolver;
 import kemudi.e2e.harness.Run;
 import kemudi.e2e.harness.Trio;
 import kemudi.model.json.JsonObject;
@@ -206,6 +207,27 @@ class RequestPathTest {
           worker.sh(finding.string("fix")).output();
           assertHealthy("node/host2");
         });
+  }
+
+  @Test
+  void aSearchDomainWithAWildcard() {
+    Host node = trio.server();
+    String before = node.read("/etc/resolv.conf");
+    String web = kubectl.field("service/web", "{.spec.clusterIP}");
+    try (var _ = Resolver.withWildcard(node, "127.0.0.54", web, "lan", "192.0.2.9")) {
+      node.write("/etc/resolv.conf", "nameserver 127.0.0.54\nsearch lan.test\n");
+      pod("lost", "", "sleep 3600");
+      mend(
+          () -> kubectl.exec("lost", "timeout", "2", "wget", "-qO-", "shop.example").succeeded(),
+          "dns-search-wildcard",
+          "lan.test",
+          node,
+          "http://shop.example/",
+          "--from",
+          "pod/lost");
+    } finally {
+      node.write("/etc/resolv.conf", before + "\n");
+    }
   }
 
   @Test

@@ -6,35 +6,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import kemudi.e2e.harness.Cluster;
 import kemudi.e2e.harness.Clusters;
 import kemudi.e2e.harness.Host;
+import kemudi.e2e.harness.Resolver;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /// Where the cluster's names and the host's meet.
 @ExtendWith(Clusters.class)
 class HostNamesTest {
-  /// A resolver that gives one address for every name.
-  private static final String RESOLVER =
-      """
-      ($at, $answer) = @ARGV;
-      $socket = IO::Socket::INET->new(Proto => 'udp', LocalAddr => "$at:53") or die;
-      while ($socket->recv($query, 512)) {
-        $question = substr($query, 12, index($query, chr(0), 12) - 7);
-        $socket->send(substr($query, 0, 2) . pack('n5', 0x8180, 1, 1, 0, 0) . $question
-          . pack('n3Nn', 0xc00c, 1, 1, 5, 4) . inet_aton($answer));
-      }""";
-
-  private static void resolve(Host host, String at, String answer) {
-    host.start("timeout", "120", "perl", "-MIO::Socket::INET", "-e", RESOLVER, at, answer);
-  }
-
   @Test
   void podsFollowTheHostsResolverEvenToAStubOnLoopback(Cluster cluster) {
     Host node = cluster.server();
     Place pod = Shop.in(cluster).pod(node, "client", "client");
     String before = node.read("/etc/resolv.conf");
-    resolve(node, "127.0.0.53", "192.0.2.1");
-    resolve(cluster.outside(), "10.20.255.254", "192.0.2.2");
-    try {
+    try (var _ = Resolver.start(node, "127.0.0.53", "192.0.2.1");
+        var _ = Resolver.start(cluster.outside(), "10.20.255.254", "192.0.2.2")) {
       node.write("/etc/resolv.conf", "nameserver 127.0.0.53\n");
       eventually(() -> assertThat(pod.lookUp("stub.example").output()).contains("192.0.2.1"));
 
