@@ -14,6 +14,9 @@
     <!-- ./check sets these: to compile the tests but not run them, and to fail if none matches. -->
     <e2e.skip>false</e2e.skip>
     <e2e.required>false</e2e.required>
+    <!-- The tests mostly wait, so classes run side by side: each JVM has shared clusters of its own. -->
+    <e2e.forks>3</e2e.forks>
+    <test.timeout>10m</test.timeout>
   </properties>
 
   <dependencies>
@@ -64,6 +67,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <forkCount>${e2e.forks}</forkCount>
           <skipTests>${e2e.skip}</skipTests>
           <failIfNoSpecifiedTests>${e2e.required}</failIfNoSpecifiedTests>
         </configuration>

@@ -15,7 +15,8 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
 /// Gives tests their hosts and clusters, and shows the daemons' logs when one fails. JUnit closes
-/// what is in a store: a test's own hosts when it ends, the shared ones when the run does.
+/// what is in a store: a test's own hosts when it ends, the shared ones when their JVM's last test
+/// does.
 public final class Clusters
     implements BeforeAllCallback, ParameterResolver, AfterTestExecutionCallback {
   private static final Namespace OURS = Namespace.create(Clusters.class);
@@ -113,7 +114,7 @@ public final class Clusters
   }
 
   private static Store shared(ExtensionContext context) {
-    return context.getRoot().getStore(OURS);
+    return context.getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, OURS);
   }
 
   @Override
