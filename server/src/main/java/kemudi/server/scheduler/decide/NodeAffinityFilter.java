@@ -1,14 +1,13 @@
 package kemudi.server.scheduler.decide;
 
 import java.util.List;
-import kemudi.app.doctor.sight.Check;
 import kemudi.model.api.core.PodSpec;
 import kemudi.model.workload.NodeSelection;
 
 /// Keeps a pod to the nodes whose labels and name it asks for.
 final class NodeAffinityFilter implements Filter {
   @Override
-  public Check prepare(Tenant pod, Snapshot cluster) {
+  public Filter.Check prepare(Tenant pod, Snapshot cluster) {
     PodSpec spec = pod.pod().spec();
     if (spec.nodeSelector().isEmpty() && spec.affinityOrEmpty().nodeAffinity() == null) {
       return _ -> List.of();

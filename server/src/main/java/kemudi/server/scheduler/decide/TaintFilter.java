@@ -1,7 +1,6 @@
 package kemudi.server.scheduler.decide;
 
 import java.util.List;
-import kemudi.app.doctor.sight.Check;
 import kemudi.model.api.core.PodSpec;
 import kemudi.model.workload.Taints;
 
@@ -9,7 +8,7 @@ import kemudi.model.workload.Taints;
 /// pressure counts as tainted at once, before the taint has been written.
 final class TaintFilter implements Filter {
   @Override
-  public Check prepare(Tenant pod, Snapshot cluster) {
+  public Filter.Check prepare(Tenant pod, Snapshot cluster) {
     PodSpec spec = pod.pod().spec();
     return host ->
         Taints.firstBarring(spec, host.taints())
