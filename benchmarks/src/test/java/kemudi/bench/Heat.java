@@ -10,6 +10,7 @@ enum Heat {
   API(1, ApiHeat::run, "kubectl", "wrk"),
   CLUSTER(3, ClusterHeat::run, "crane", "busybox"),
   FRONT_DOOR(1, FrontDoorHeat::run, "crane", "busybox", "kubectl", "haproxy", "curl"),
+  DASHBOARD(1, DashboardHeat::run, "crane", "busybox", "kubectl", "chromium", "chromedriver"),
   NODES(0, NodesHeat::run),
   SERVICES(1, ServicesHeat::run, "crane", "busybox"),
   CHURN(1, ChurnHeat::run, "crane", "busybox", "kubectl");

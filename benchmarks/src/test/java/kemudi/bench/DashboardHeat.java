@@ -1,6 +1,4 @@
-package kemudi.e2e.dashboard;
-
-import static org.assertj.core.api.Assertions.assertThat;
+package kemudi.bench;
 
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -10,12 +8,9 @@ import java.util.stream.LongStream;
 import kemudi.e2e.harness.Browser;
 import kemudi.e2e.harness.Cluster;
 import kemudi.e2e.harness.Kubectl;
-import kemudi.e2e.harness.Testnet;
-import org.junit.jupiter.api.Test;
 
-/// Prints how soon the first page and a list of 5,000 pods are on the screen. It runs only when
-/// named: `./check e2e DashboardBenchmark`.
-class DashboardBenchmark {
+/// How soon the first page and a list of 5,000 pods are on the screen.
+final class DashboardHeat {
   private static final int RUNS = 9;
   private static final int PODS = 5000;
 
@@ -41,44 +36,57 @@ class DashboardBenchmark {
       return shown('.toolbar', /1 of 5,000/).then(time => Math.round(time - from));
       """;
 
-  @Test
-  void measure() {
-    try (Testnet testnet = new Testnet(1)) {
-      Cluster cluster = Cluster.start(testnet);
-      cluster.kubectl().apply(Cluster.webApp("shop", 2));
-      cluster.kubectl().awaitRollout("deployment/shop");
-      try (Page page = new Page(cluster)) {
-        Browser browser = page.browser();
-        page.open("browse");
-        browser
-            .driver()
-            .executeCdpCommand(
-                "Page.addScriptToEvaluateOnNewDocument", Map.of("source", STOPWATCH));
-        print(
-            "first page, nothing cached",
-            () -> {
-              browser.driver().executeCdpCommand("Network.clearBrowserCache", Map.of());
-              return load(page, "", "first");
-            });
+  private final Trial trial;
+  private final Browser browser;
+  private final String home;
 
-        String list = "browse/pods?namespace=" + makePods(cluster);
-        print("5,000 pods, first rows", () -> load(page, list, "rows"));
-        print("5,000 pods, all", () -> load(page, list, "all"));
-        print(
-            "5,000 pods, a search",
-            () -> {
-              load(page, list, "all");
-              return (Long) browser.script(SEARCH);
-            });
-        assertThat(page.texts(".long td a")).containsExactly("pod-4321");
-      }
+  private DashboardHeat(Trial trial, Browser browser, String home) {
+    this.trial = trial;
+    this.browser = browser;
+    this.home = home;
+  }
+
+  static void run(Trial trial) {
+    Cluster cluster = Cluster.start(trial.testnet());
+    cluster.kubectl().apply(Cluster.webApp("shop", 2));
+    cluster.kubectl().awaitRollout("deployment/shop");
+    try (Browser browser = new Browser(cluster.outside())) {
+      browser.signIn(cluster.server());
+      browser.find("#sidebar");
+      browser
+          .driver()
+          .executeCdpCommand("Page.addScriptToEvaluateOnNewDocument", Map.of("source", STOPWATCH));
+      String home = "https://" + cluster.server().address() + ":6443/dashboard/";
+      DashboardHeat heat = new DashboardHeat(trial, browser, home);
+      heat.firstPage();
+      heat.longList("browse/pods?namespace=" + makePods(cluster));
     }
   }
 
-  private static long load(Page page, String path, String moment) {
-    page.browser().open("about:blank");
-    page.visit(path);
-    return (Long) page.browser().script("return times[arguments[0]]", moment);
+  private void firstPage() {
+    report(
+        "first page, nothing cached",
+        () -> {
+          browser.driver().executeCdpCommand("Network.clearBrowserCache", Map.of());
+          return load("", "first");
+        });
+  }
+
+  private void longList(String path) {
+    report("5,000 pods, first rows", () -> load(path, "rows"));
+    report("5,000 pods, all", () -> load(path, "all"));
+    report(
+        "5,000 pods, a search",
+        () -> {
+          load(path, "all");
+          return (Long) browser.script(SEARCH);
+        });
+  }
+
+  private long load(String path, String moment) {
+    browser.open("about:blank");
+    browser.open(home + path);
+    return (Long) browser.script("return times[arguments[0]]", moment);
   }
 
   /// They name no scheduler that runs, so they cost the machine nothing. Returns their namespace.
@@ -102,9 +110,9 @@ class DashboardBenchmark {
     return kubectl.namespace();
   }
 
-  private static void print(String what, LongSupplier milliseconds) {
+  private void report(String what, LongSupplier milliseconds) {
     long[] times = LongStream.generate(milliseconds).limit(RUNS).sorted().toArray();
-    System.out.printf(
-        "%s: median %d ms, slowest %d ms, of %d%n", what, times[RUNS / 2], times[RUNS - 1], RUNS);
+    trial.report(what + ", median", (double) times[RUNS / 2], "ms");
+    trial.report(what + ", slowest", (double) times[RUNS - 1], "ms");
   }
 }
