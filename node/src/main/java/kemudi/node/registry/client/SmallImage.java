@@ -86,6 +86,8 @@ public final class SmallImage {
             JsonObject.of("architecture", architecture())
                 .with("os", "linux")
                 .with("config", settings)
+                // buildah cannot build on an image whose history leaves out a layer.
+                .with("history", JsonArray.of(JsonObject.of("created_by", "kemudi")))
                 .with(
                     "rootfs",
                     JsonObject.of("type", "layers")
