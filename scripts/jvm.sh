@@ -70,5 +70,5 @@ run_build() {
   # containerd inherits this, and under a stricter mask only root could enter a container's files.
   umask 022
   # Under the C locale of cron and systemd, Java could not name a file that is not ASCII.
-  LC_ALL=C.UTF-8 exec "${java[@]}" -jar "$1/kemudi.jar" "${@:2}"
+  LC_ALL=C.UTF-8 KEMUDI_LAUNCHER=$0 exec "${java[@]}" -jar "$1/kemudi.jar" "${@:2}"
 }

@@ -21,6 +21,7 @@ import kemudi.app.machine.MachineFiles;
 import kemudi.app.machine.Preflight;
 import kemudi.app.machine.Request;
 import kemudi.app.machine.StoreKind;
+import kemudi.model.host.Program;
 import kemudi.model.json.JsonObject;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.net.IpAddress;
@@ -83,7 +84,7 @@ final class UpCommand implements Action {
   @Option(
       names = "--node-name",
       paramLabel = "N",
-      description = "The node's name. Default: the host name.")
+      description = "The node's name. Default: the host name, in lower case.")
   @Nullable String nodeName;
 
   @Option(
@@ -135,6 +136,7 @@ final class UpCommand implements Action {
     DaemonProcess daemon = new DaemonProcess(planned.layout());
     Map<String, String> settings = settings(request.config());
     check(planned, daemon, new Settings(settings));
+    boolean first = files.find().isEmpty();
     Machine machine;
     Optional<Daemon> here = Optional.empty();
     try (var _ = daemon.takeTurn(terminal::progress)) {
@@ -157,6 +159,9 @@ final class UpCommand implements Action {
             machine.name() + " is up, and will serve once a majority of the servers is.");
       } else if (machine.role().isServer()) {
         String registry = ask(daemon, here, Question.SETTINGS, "").string(Setting.REGISTRY.name());
+        if (first) {
+          FirstSteps.advice(System.getenv(), Program::find).forEach(terminal::note);
+        }
         finish(machine, ready, Setting.REGISTRY.parser().apply(registry));
       } else {
         finishWorker(machine, ready);
