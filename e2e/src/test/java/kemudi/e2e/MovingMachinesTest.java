@@ -4,6 +4,7 @@ import static kemudi.e2e.harness.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import kemudi.e2e.harness.Checkout;
 import kemudi.e2e.harness.Cluster;
 import kemudi.e2e.harness.Clusters;
 import kemudi.e2e.harness.Host;
@@ -22,31 +23,9 @@ class MovingMachinesTest {
   private static final String SECOND_CARD =
       "ip link add n0 type veth peer name n1; ip link set n1 up; ip link set n0 up; ip addr add 10.0.2.15/24 dev n0; ip route replace default dev n0";
 
-  /// As it was written for Kubernetes 1.2, with no selector.
   private static final String HELLO =
-      """
-      apiVersion: extensions/v1beta1
-      kind: Deployment
-      metadata: {name: hello}
-      spec:
-        replicas: 4
-        template:
-          metadata: {labels: {app: hello}}
-          spec:
-            containers:
-            - name: hello
-              image: kubernetes-master:5000/hello-node:v1
-              command: [sh, -c, "hostname >/tmp/index.html; echo serving; exec httpd -f -p 8080 -h /tmp"]
-              ports: [{containerPort: 8080}]
-      ---
-      apiVersion: v1
-      kind: Service
-      metadata: {name: hello}
-      spec:
-        type: NodePort
-        selector: {app: hello}
-        ports: [{port: 8080}]
-      """;
+      Checkout.read("examples/three-machines/hello.yaml")
+          .replace("localhost:5000/kemudi-demo:1", "kubernetes-master:5000/hello-node:v1");
 
   @Test
   void aNodePortAnswersEverywhereWithTwoCardsAndAfterAddressesChange(

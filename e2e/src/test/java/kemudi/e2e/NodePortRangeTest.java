@@ -3,6 +3,7 @@ package kemudi.e2e;
 import static kemudi.e2e.harness.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import kemudi.e2e.harness.Checkout;
 import kemudi.e2e.harness.Cluster;
 import kemudi.e2e.harness.Clusters;
 import kemudi.e2e.harness.Host;
@@ -18,30 +19,8 @@ class NodePortRangeTest {
   private static final String RANGE = "service-node-port-range";
   private static final String USUAL = "30000-32767";
   private static final String DASHBOARD =
-      """
-      apiVersion: extensions/v1beta1
-      kind: Deployment
-      metadata: {name: dashboard}
-      spec:
-        template:
-          metadata: {labels: {app: dashboard}}
-          spec:
-            terminationGracePeriodSeconds: 1
-            containers:
-            - name: dashboard
-              image: %s
-              command: [sh, -c, "echo dashboard >/tmp/index.html; exec httpd -f -p 9090 -h /tmp"]
-              livenessProbe: {httpGet: {path: /, port: 9090}, initialDelaySeconds: 30, timeoutSeconds: 30}
-      ---
-      apiVersion: v1
-      kind: Service
-      metadata: {name: dashboard}
-      spec:
-        type: NodePort
-        selector: {app: dashboard}
-        ports: [{port: 80, targetPort: 9090, nodePort: 8880}]
-      """
-          .formatted(Cluster.BUSYBOX);
+      Checkout.read("examples/node-port-range/dashboard.yaml")
+          .replace("localhost:5000/kemudi-demo:1", Cluster.BUSYBOX);
 
   @Test
   void onOneMachineTheRefusalSaysWhatToRunAndThatWorksAtOnce(Cluster cluster) {

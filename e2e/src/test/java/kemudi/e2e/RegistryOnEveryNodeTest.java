@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.InstantSource;
 import java.util.List;
+import kemudi.e2e.harness.Checkout;
 import kemudi.e2e.harness.Cluster;
 import kemudi.e2e.harness.Clusters;
 import kemudi.e2e.harness.Host;
@@ -21,64 +22,12 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(Clusters.class)
 class RegistryOnEveryNodeTest {
   private static final String MANIFEST = "/etc/kubernetes/manifests/kube-registry-proxy.manifest";
-  private static final String IMAGE = "docker-registry.default.svc:5000/busybox:1";
+  private static final String IMAGE = "docker-registry.default.svc:5000/kemudi-demo:1";
 
-  /// busybox's httpd plays the registry, and serves what is on the volume.
-  private static final String OWN_REGISTRY =
-      """
-      apiVersion: v1
-      kind: PersistentVolume
-      metadata: {name: images}
-      spec:
-        capacity: {storage: 500Gi}
-        accessModes: [ReadWriteMany]
-        hostPath: {path: /var/lib/own-registry}
-      ---
-      apiVersion: v1
-      kind: PersistentVolumeClaim
-      metadata: {name: images}
-      spec:
-        accessModes: [ReadWriteMany]
-        resources: {requests: {storage: 500Gi}}
-      ---
-      apiVersion: v1
-      kind: ReplicationController
-      metadata: {name: kube-registry}
-      spec:
-        template:
-          metadata: {labels: {app: kube-registry}}
-          spec:
-            containers:
-            - name: registry
-              image: %s
-              command: [httpd, -f, -p, "5000", -h, /data]
-              volumeMounts: [{name: images, mountPath: /data}]
-            volumes: [{name: images, persistentVolumeClaim: {claimName: images}}]
-      ---
-      apiVersion: v1
-      kind: Service
-      metadata: {name: kube-registry}
-      spec:
-        type: NodePort
-        selector: {app: kube-registry}
-        ports: [{port: 5000, nodePort: 30500}]
-      """
-          .formatted(IMAGE);
+  private static final String OWN_REGISTRY = Checkout.read("examples/own-registry/registry.yaml");
 
   private static final String PROXY =
-      """
-      apiVersion: v1
-      kind: Pod
-      metadata: {name: kube-registry-proxy, namespace: kube-system}
-      spec:
-        terminationGracePeriodSeconds: 1
-        containers:
-        - name: proxy
-          image: %s
-          command: [nc, -ll, -p, "80", -e, nc, kube-registry.kube-system.svc.cluster.local, "5000"]
-          ports: [{containerPort: 80, hostPort: 5000}]
-      """
-          .formatted(IMAGE);
+      Checkout.read("examples/own-registry/kube-registry-proxy.manifest");
 
   @Test
   void anImagePushedOnOneNodeRunsOnAll(Trio trio) {
@@ -117,7 +66,7 @@ class RegistryOnEveryNodeTest {
     Host worker = cluster.join(testnet.host(2));
     List<Host> nodes = List.of(server, worker);
     Kubectl system = cluster.kubectl().in("kube-system");
-    server.crane("tag", Cluster.BUSYBOX, "1").output();
+    server.crane("copy", Cluster.BUSYBOX, "localhost:5000/kemudi-demo:1").output();
     nodes.forEach(node -> node.write("/var/lib/own-registry/v2/_catalog", "their own"));
     system.apply(OWN_REGISTRY);
     nodes.forEach(node -> node.write(MANIFEST, PROXY));

@@ -82,6 +82,12 @@ class KemudiTest {
   }
 
   @Test
+  void theExampleForAWorkerIsAValidConfig() {
+    assertThat(ConfigFile.read(Path.of("../examples/join-a-node/worker.yaml")).node().labels())
+        .containsEntry("disk", "ssd");
+  }
+
+  @Test
   void versionNeedsNoCluster() {
     assertThat(run("version", "-o", "json")).isZero();
     assertThat(JsonReader.readObject(out.toString()).string("kubernetes")).isEqualTo("1.34");
