@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     header = "Save objects, keys and images to one file, while the cluster runs.",
     description = {
-      "What volumes hold is not in it. Whoever can read the file has the cluster's keys and Secrets, unless it is encrypted.",
+      "Run it on a server. What volumes hold is not in the file. Whoever can read it has the cluster's keys and Secrets, unless it is encrypted.",
       ""
     },
     footer = {"", "On a fresh machine:", "  sudo kemudi restore FILE", "  sudo kemudi up"})

@@ -34,7 +34,7 @@ import picocli.CommandLine.Spec;
       "       kemudi credentials revoke ID... | --user U [-o json]"
     },
     description = {
-      "These are kubeconfigs, signed certificate requests, tokens in Secrets such as registry logins, join tokens and workers. A revocation holds on every server at once, ends open watches and sessions, and cannot be undone. Revoking a worker deletes its Node.",
+      "Run it on a server. These are kubeconfigs, signed certificate requests, tokens in Secrets such as registry logins, join tokens and workers. A revocation holds on every server at once, ends open watches and sessions, and cannot be undone. Revoking a worker deletes its Node.",
       ""
     },
     footer = {"", "Example:", "  sudo kemudi credentials revoke --user ana"})

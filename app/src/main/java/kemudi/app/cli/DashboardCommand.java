@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     header = "Print a link that signs a browser in to the dashboard.",
     description = {
-      "The link works once, within 5 minutes, and its session lasts 12 hours. `kemudi credentials` lists and revokes both.",
+      "Run it on a server. The link works once, within 5 minutes, and its session lasts 12 hours. `kemudi credentials` lists and revokes both.",
       ""
     },
     footer = {"", "Example:", "  sudo kemudi dashboard --user ana --role view -n shop"})

@@ -30,7 +30,8 @@ final class DoctorCommand implements Callable<Integer> {
   @Parameters(
       arity = "0..1",
       paramLabel = "TARGET",
-      description = "What to examine; without one, the whole cluster.")
+      description =
+          "What to examine, such as service/web, deployment/web, node/NAME or a URL; without one, the whole cluster.")
   String target = "";
 
   @Option(

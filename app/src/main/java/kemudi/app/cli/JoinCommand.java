@@ -52,7 +52,7 @@ final class JoinCommand implements Action {
   @Option(
       names = "--node-name",
       paramLabel = "N",
-      description = "The node's name. Default: the host name.")
+      description = "The node's name. Default: the host name, in lower case.")
   @Nullable String nodeName;
 
   @Option(

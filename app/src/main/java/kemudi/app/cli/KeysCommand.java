@@ -28,14 +28,14 @@ import picocli.CommandLine.Spec;
       "       kemudi keys retire NAME [--force] [-o json]"
     },
     description = {
-      "`rotate` puts a new version of a key in use on every server. The old ones still count until `retire` ends them.",
+      "Run it on a server. `rotate` puts a new version of a key in use on every server. The old ones still count until `retire` ends them.",
       ""
     },
     footer = {
       "",
       "Example:",
       "  sudo kemudi keys rotate tokens",
-      "  sudo kemudi keys retire tokens    a day later"
+      "  sudo kemudi keys retire tokens    # a day later"
     })
 final class KeysCommand implements Action {
   private static final List<String> COLUMNS = List.of("name", "id", "created", "state");

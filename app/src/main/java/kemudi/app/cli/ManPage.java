@@ -1,16 +1,11 @@
 package kemudi.app.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import kemudi.model.host.Layout;
 import kemudi.model.join.Release;
-import picocli.CommandLine;
-import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 
 /// kemudi(1) in roff, from the text that `--help` shows. `./package` runs it.
 public final class ManPage {
@@ -29,9 +24,9 @@ public final class ManPage {
     page.add(".SH NAME", "kemudi \\- " + text(root.usageMessage().header()));
     page.add(".SH SYNOPSIS", ".B kemudi", ".I COMMAND", ".RI [ OPTION ...]");
     page.add(".SH DESCRIPTION");
-    page.verbatim(root.usageMessage().footer());
+    page.verbatim(CommandHelp.of(root).example());
     page.add(".SH COMMANDS");
-    root.subcommands().values().forEach(page::command);
+    CommandHelp.below(root).forEach(page::command);
     page.add(".SH FILES");
     page.item(Layout.SYSTEM.config(), "The administrator's kubeconfig.");
     page.item(Layout.SYSTEM.data(), "Objects, keys, images, volumes and snapshots.");
@@ -41,36 +36,22 @@ public final class ManPage {
     return String.join("\n", page.lines);
   }
 
-  private void command(CommandLine command) {
-    CommandSpec spec = command.getCommandSpec();
-    String parameters =
-        spec.positionalParameters().stream()
-            .map(each -> each.required() ? " " + each.paramLabel() : " [" + each.paramLabel() + "]")
-            .collect(joining());
-    add(".SS " + text(spec.qualifiedName() + parameters));
-    add(text(spec.usageMessage().header()), text(spec.usageMessage().description()));
-    spec.args().stream()
-        .filter(each -> !each.hidden() && !each.inherited())
-        .forEach(each -> item(label(each), each.description()));
-    verbatim(spec.usageMessage().footer());
-    spec.subcommands().values().stream().distinct().forEach(this::command);
+  private void command(CommandHelp command) {
+    add(".SS " + text(command.name()));
+    command.usage().forEach(usage -> add("\\fB" + text(usage) + "\\fR", ".br"));
+    add(text(command.text()));
+    command.arguments().forEach(argument -> item(argument.label(), argument.text()));
+    verbatim(command.example());
   }
 
-  private static String label(ArgSpec argument) {
-    return argument instanceof OptionSpec option
-        ? String.join(", ", option.names())
-            + (option.arity().max() > 0 ? " " + option.paramLabel() : "")
-        : argument.paramLabel();
-  }
-
-  private void item(Object label, String... description) {
+  private void item(Object label, String description) {
     add(".TP", "\\fB" + text(label.toString()) + "\\fR", text(description));
   }
 
-  private void verbatim(String[] block) {
-    if (block.length > 0) {
+  private void verbatim(List<String> block) {
+    if (!block.isEmpty()) {
       add(".PP", ".nf");
-      Stream.of(block).dropWhile(String::isEmpty).forEach(line -> add("\\&" + escaped(line)));
+      block.forEach(line -> add("\\&" + escaped(line)));
       add(".fi");
     }
   }

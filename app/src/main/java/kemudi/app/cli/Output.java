@@ -12,7 +12,7 @@ final class Output {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "table|json",
-      description = "How to print it.")
+      description = "How to print it. Default: table.")
   Format format = Format.TABLE;
 
   boolean isJson() {

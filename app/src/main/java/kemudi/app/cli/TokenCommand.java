@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     header = "Print a token with which other machines can join.",
     description = {
-      "It is one word, with this server's addresses, the hash of its certificate authority and a secret. Until it expires, whoever has it can add nodes.",
+      "Run it on a server. The token is one word, with this server's addresses, the hash of its certificate authority and a secret. Until it expires, whoever has it can add nodes.",
       ""
     },
     footer = {"", "On the other machine:", "  sudo kemudi join TOKEN"})
