@@ -83,11 +83,7 @@ public final class NodeAgent implements Component {
       Map<String, String> labels,
       List<Taint> taints,
       Map<String, Quantity> reserved,
-      Optional<Path> runtimeSocket) {
-    public static Options of(Identity serving) {
-      return new Options(serving, Map.of(), List.of(), Map.of(), Optional.empty());
-    }
-  }
+      Optional<Path> runtimeSocket) {}
 
   private final NodeContext context;
   private final Options options;

@@ -2,7 +2,6 @@ package kemudi.node.simulated;
 
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import kemudi.model.api.core.Taint;
 import kemudi.model.value.Quantity;
 
@@ -26,15 +25,5 @@ public record NodeShape(
 
   public NodeShape withLabels(Map<String, String> given) {
     return new NodeShape(given, taints, capacity);
-  }
-
-  public NodeShape withTaints(List<Taint> given) {
-    return new NodeShape(labels, given, capacity);
-  }
-
-  public NodeShape withCapacity(String resource, Quantity amount) {
-    Map<String, Quantity> all = new TreeMap<>(capacity);
-    all.put(resource, amount);
-    return new NodeShape(labels, taints, all);
   }
 }

@@ -19,8 +19,8 @@ final class Script {
     newestFirst.addFirst(new Rule(applies, conduct));
   }
 
-  void setMissing(String image, boolean missing) {
-    var _ = missing ? missingImages.add(image) : missingImages.remove(image);
+  void lose(String image) {
+    missingImages.add(image);
   }
 
   /// `image` may have gained the tag that the pod left out.

@@ -125,12 +125,7 @@ public final class SimulatedNodes implements AutoCloseable {
 
   /// Takes an image, spelled as the pod does, from the registry and from every node.
   public void failPulls(String image) {
-    script.setMissing(image, true);
-  }
-
-  /// Puts it back. A pod that waits for it tries again after its back-off.
-  public void allowPulls(String image) {
-    script.setMissing(image, false);
+    script.lose(image);
   }
 
   /// Forgets all that containers and images were told.

@@ -10,7 +10,6 @@ import kemudi.model.client.ApiException;
 import kemudi.model.client.WatchEvent;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.object.Resource;
-import kemudi.server.rules.KindRules;
 import kemudi.server.rules.Trait;
 import kemudi.server.store.CompactedException;
 import kemudi.server.store.Entry;
@@ -57,10 +56,6 @@ public final class Watching<T extends Resource<T>> {
     } else {
       position = requested == 0 ? shelf.store().revision() : requested;
     }
-  }
-
-  public KindRules<T> kind() {
-    return shelf.kind();
   }
 
   /// Waits for the next events, and returns none once the watch is over. Throws a 410 if the reader

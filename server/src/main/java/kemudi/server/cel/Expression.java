@@ -69,11 +69,6 @@ public final class Expression {
     }
   }
 
-  /// Whether a result of [#evaluate] is CEL's `null`.
-  public static boolean isNull(Object result) {
-    return result instanceof dev.cel.common.values.NullValue;
-  }
-
   private Optional<Object> resolve(String name, Map<String, ?> values) {
     Shape shape = variables.get(name);
     Object value = values.get(name);

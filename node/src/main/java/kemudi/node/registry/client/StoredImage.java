@@ -11,8 +11,4 @@ import kemudi.node.registry.oci.ImageName;
 /// @param platforms such as `linux/amd64`; none for an artifact that is not an image
 /// @param created when it says that it was built, or ""
 public record StoredImage(
-    ImageName name, Digest digest, long bytes, List<String> platforms, String created) {
-  public StoredImage(ImageName name, Digest digest, long bytes, List<String> platforms) {
-    this(name, digest, bytes, platforms, "");
-  }
-}
+    ImageName name, Digest digest, long bytes, List<String> platforms, String created) {}
