@@ -6,13 +6,13 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import kemudi.model.api.core.Node;
-import kemudi.model.api.core.NodeAddress;
 import kemudi.model.api.core.Pod;
 import kemudi.model.client.Client;
 import kemudi.model.client.Query;
 import kemudi.model.json.Json;
 import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonObject;
+import kemudi.model.net.NodeAddresses;
 import kemudi.server.Fellowship;
 
 /// The cluster's nodes and pods in brief, for `status`.
@@ -41,13 +41,7 @@ final class ClusterStatus {
   private static JsonObject summary(Node node) {
     Optional<String> why = whyNotReady(node);
     return JsonObject.of("name", node.name())
-        .with(
-            "address",
-            node.status().addresses().stream()
-                .filter(address -> address.type().equals("InternalIP"))
-                .map(NodeAddress::address)
-                .findFirst()
-                .orElse(""))
+        .with("address", NodeAddresses.shown(node))
         .with("ready", why.isEmpty())
         .with("reason", why.orElse(""));
   }

@@ -10,7 +10,6 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kemudi.model.api.core.Node;
-import kemudi.model.api.core.NodeAddress;
 import kemudi.model.api.core.Pod;
 import kemudi.model.api.core.Service;
 import kemudi.model.api.openshift.apps.DeploymentConfig;
@@ -19,6 +18,7 @@ import kemudi.model.json.Json;
 import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonNumber;
 import kemudi.model.json.JsonObject;
+import kemudi.model.net.NodeAddresses;
 import kemudi.model.selector.Selector;
 import kemudi.model.value.Quantity;
 import kemudi.model.workload.PodFacts;
@@ -137,13 +137,7 @@ record Overview(Client client, Loads loads, String host) {
   private static JsonObject describe(Node node) {
     return JsonObject.of("name", node.name())
         .with("ready", StatusConditions.isTrue(node, "Ready"))
-        .with(
-            "address",
-            node.status().addresses().stream()
-                .filter(address -> address.type().equals("InternalIP"))
-                .map(NodeAddress::address)
-                .findFirst()
-                .orElse(""));
+        .with("address", NodeAddresses.shown(node));
   }
 
   /// In cores or bytes.

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import kemudi.model.api.core.Node;
 import kemudi.model.api.core.Service;
 import kemudi.model.json.Json;
@@ -27,13 +28,8 @@ public final class LoadBalancers {
 
   /// Where callers from outside reach a node.
   public static Optional<IpAddress> addressOf(Node node) {
-    return address(node, "ExternalIP").or(() -> address(node, "InternalIP"));
-  }
-
-  private static Optional<IpAddress> address(Node node, String type) {
-    return node.status().addresses().stream()
-        .filter(address -> address.type().equals(type))
-        .flatMap(address -> IpAddress.tryParseV4(address.address()).stream())
+    return Stream.concat(NodeAddresses.external(node), NodeAddresses.internal(node))
+        .flatMap(address -> IpAddress.tryParseV4(address).stream())
         .findFirst();
   }
 

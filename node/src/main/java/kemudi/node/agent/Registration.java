@@ -174,9 +174,7 @@ public final class Registration implements Component {
   }
 
   private static boolean isReady(Node node) {
-    return node.status().conditions().stream()
-        .anyMatch(
-            condition -> condition.type().equals("Ready") && condition.status().equals("True"));
+    return StatusConditions.isTrue(node, "Ready");
   }
 
   /// Tells of each pressure that has come or gone, as `NodeHasDiskPressure` does.

@@ -18,6 +18,7 @@ import kemudi.model.http.HttpCaller;
 import kemudi.model.join.Greeting;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.net.IpAddress;
+import kemudi.model.net.NodeAddresses;
 import kemudi.model.net.Ports;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.pki.Subject;
@@ -103,9 +104,8 @@ public final class Workers implements Component {
   }
 
   private static Optional<IpAddress> address(Node node) {
-    return node.status().addresses().stream()
-        .filter(each -> each.type().equals("InternalIP"))
-        .flatMap(each -> IpAddress.tryParse(each.address()).stream())
+    return NodeAddresses.internal(node)
+        .flatMap(each -> IpAddress.tryParse(each).stream())
         .findFirst();
   }
 

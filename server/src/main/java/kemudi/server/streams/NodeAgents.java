@@ -19,6 +19,7 @@ import kemudi.model.http.HttpCaller;
 import kemudi.model.http.Tls;
 import kemudi.model.http.Upgrades;
 import kemudi.model.net.IpAddress;
+import kemudi.model.net.NodeAddresses;
 import kemudi.model.net.Ports;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.pki.Identity;
@@ -159,9 +160,8 @@ public final class NodeAgents implements AutoCloseable {
   }
 
   static IpAddress addressOf(Node node) {
-    return node.status().addresses().stream()
-        .filter(each -> each.type().equals("InternalIP"))
-        .flatMap(each -> IpAddress.tryParse(each.address()).stream())
+    return NodeAddresses.internal(node)
+        .flatMap(each -> IpAddress.tryParse(each).stream())
         .findFirst()
         .orElseThrow(
             () ->

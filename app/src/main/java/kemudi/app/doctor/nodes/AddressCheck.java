@@ -7,7 +7,7 @@ import kemudi.app.doctor.report.Verdict;
 import kemudi.app.doctor.sight.Check;
 import kemudi.app.doctor.sight.Sight;
 import kemudi.model.api.core.Node;
-import kemudi.model.api.core.NodeAddress;
+import kemudi.model.net.NodeAddresses;
 import kemudi.model.object.ObjectKey;
 
 /// Whether a node has an address of its own, and addresses for its pods.
@@ -22,12 +22,12 @@ record AddressCheck(Sight sight, String name) implements Check {
   @Override
   public Verdict examine() {
     Node node = sight.find(Node.TYPE, ObjectKey.cluster(name)).orElse(null);
-    if (node == null || address(node).isEmpty()) {
+    if (node == null || NodeAddresses.shown(node).isEmpty()) {
       return new Verdict.Skipped("the node has reported none");
     }
     List<String> sharers =
         sight.list(Node.TYPE, "").stream()
-            .filter(other -> address(other).equals(address(node)))
+            .filter(other -> NodeAddresses.shown(other).equals(NodeAddresses.shown(node)))
             .map(Node::name)
             .sorted()
             .toList();
@@ -37,13 +37,13 @@ record AddressCheck(Sight sight, String name) implements Check {
           NodeCode.NODE_ADDRESS_SHARED.at(
               Suspect.of(Node.TYPE, ObjectKey.cluster(sharers.getFirst())),
               "Nodes %s have the one address %s, so traffic for their pods reaches only one of them."
-                  .formatted(names, address(node)),
+                  .formatted(names, NodeAddresses.shown(node)),
               "Of "
                   + names
                   + ", delete the Node whose machine is gone, or run `kemudi up --node-ip ADDRESS` on one."));
     }
     if (!node.spec().podCIDR().isEmpty()) {
-      return new Verdict.Sound(address(node) + ", pods in " + node.spec().podCIDR());
+      return new Verdict.Sound(NodeAddresses.shown(node) + ", pods in " + node.spec().podCIDR());
     }
     return node.metadata().creationTimestampOr(sight.now()).plus(ALLOTMENT).isAfter(sight.now())
         ? new Verdict.Underway("it waits for its share of the pod range")
@@ -54,13 +54,5 @@ record AddressCheck(Sight sight, String name) implements Check {
                     + name
                     + " has been given no /24 of the pod range, which happens when other nodes hold them all.",
                 "Delete a Node that is no longer used, or make the cluster anew with a wider podRange."));
-  }
-
-  private static String address(Node node) {
-    return node.status().addresses().stream()
-        .filter(address -> address.type().equals("InternalIP"))
-        .map(NodeAddress::address)
-        .findFirst()
-        .orElse("");
   }
 }

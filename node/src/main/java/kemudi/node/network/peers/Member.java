@@ -6,6 +6,7 @@ import java.util.Optional;
 import kemudi.model.api.core.Node;
 import kemudi.model.net.Cidr;
 import kemudi.model.net.IpAddress;
+import kemudi.model.net.NodeAddresses;
 
 /// A node as the pod network sees it.
 ///
@@ -19,9 +20,8 @@ public record Member(String name, IpAddress address, Cidr share) {
   }
 
   public static Optional<IpAddress> addressOf(Node node) {
-    return node.status().addresses().stream()
-        .filter(address -> address.type().equals("InternalIP"))
-        .flatMap(address -> IpAddress.tryParseV4(address.address()).stream())
+    return NodeAddresses.internal(node)
+        .flatMap(address -> IpAddress.tryParseV4(address).stream())
         .findFirst();
   }
 

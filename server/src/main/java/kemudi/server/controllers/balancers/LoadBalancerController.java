@@ -20,6 +20,7 @@ import kemudi.model.settings.Provider;
 import kemudi.model.settings.Setting;
 import kemudi.model.settings.Settings;
 import kemudi.model.workload.NodeNews;
+import kemudi.model.workload.StatusConditions;
 import kemudi.server.context.ServerContext;
 
 /// Gives each LoadBalancer Service the addresses of the ready nodes that say they serve it. One
@@ -86,12 +87,7 @@ public final class LoadBalancerController implements Component {
             node ->
                 LoadBalancers.servedBy(node).contains(service.uid())
                     && !node.labels().containsKey(EXCLUDED))
-        .filter(
-            node ->
-                node.status().conditions().stream()
-                    .anyMatch(
-                        condition ->
-                            condition.type().equals("Ready") && condition.status().equals("True")))
+        .filter(node -> StatusConditions.isTrue(node, "Ready"))
         .flatMap(node -> LoadBalancers.addressOf(node).stream())
         .distinct()
         .sorted()

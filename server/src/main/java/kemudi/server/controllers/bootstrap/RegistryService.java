@@ -20,6 +20,7 @@ import kemudi.model.control.Next;
 import kemudi.model.control.WorkQueue;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.net.IpAddress;
+import kemudi.model.net.NodeAddresses;
 import kemudi.model.net.Ports;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.settings.Provider;
@@ -27,6 +28,7 @@ import kemudi.model.settings.Setting;
 import kemudi.model.settings.Settings;
 import kemudi.model.workload.NodeNews;
 import kemudi.model.workload.PodFacts;
+import kemudi.model.workload.StatusConditions;
 import kemudi.server.context.ServerContext;
 
 /// Keeps Service `default/docker-registry`, which leads to the registry's port on the nodes. A
@@ -158,13 +160,9 @@ public final class RegistryService implements Component {
   }
 
   private static Optional<Endpoint> endpoint(Node node) {
-    boolean ready =
-        node.status().conditions().stream()
-            .anyMatch(
-                condition -> condition.type().equals("Ready") && condition.status().equals("True"));
-    return node.status().addresses().stream()
-        .filter(address -> address.type().equals("InternalIP"))
-        .flatMap(address -> IpAddress.tryParseV4(address.address()).stream())
+    boolean ready = StatusConditions.isTrue(node, "Ready");
+    return NodeAddresses.internal(node)
+        .flatMap(address -> IpAddress.tryParseV4(address).stream())
         .filter(address -> !address.isLoopback())
         .findFirst()
         .map(

@@ -37,6 +37,7 @@ import kemudi.model.object.Resource;
 import kemudi.model.settings.Provider;
 import kemudi.model.settings.Setting;
 import kemudi.model.workload.NodeNews;
+import kemudi.model.workload.StatusConditions;
 import kemudi.server.context.ServerContext;
 import kemudi.server.controllers.ownership.SeenWrites;
 
@@ -191,8 +192,7 @@ public final class SiteStatus implements Component {
     Set<IpAddress> addresses = new TreeSet<>();
     List<Finding> troubles = new ArrayList<>();
     for (Node node : nodes.list()) {
-      if (node.status().conditions().stream()
-          .anyMatch(each -> each.type().equals("Ready") && each.status().equals("True"))) {
+      if (StatusConditions.isTrue(node, "Ready")) {
         DoorReport report = DoorReport.on(node);
         if (!report.ports().isEmpty()) {
           LoadBalancers.addressOf(node).ifPresent(addresses::add);
