@@ -2,12 +2,10 @@ package kemudi.app.daemon;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import kemudi.app.backup.Snapshots;
 import kemudi.app.backup.StoreOrigin;
 import kemudi.app.dashboard.DashboardDoor;
@@ -30,10 +28,6 @@ import kemudi.model.lifecycle.SystemTimers;
 import kemudi.model.lifecycle.Threads;
 import kemudi.model.net.IpAddress;
 import kemudi.model.net.Ports;
-import kemudi.model.pki.Identity;
-import kemudi.model.pki.Subject;
-import kemudi.model.settings.Setting;
-import kemudi.model.settings.Settings;
 import kemudi.node.registry.depot.LocalDepot;
 import kemudi.server.ControlPlane;
 import kemudi.server.Fellowship;
@@ -42,16 +36,11 @@ import kemudi.server.auth.token.AdminToken;
 import kemudi.server.context.EtcdConfig;
 import kemudi.server.context.ServerConfig;
 import kemudi.server.etcd.Etcd;
-import org.jspecify.annotations.Nullable;
 
 /// Everything that runs in a server's daemon, wired by hand.
 public final class ServerParts implements Parts {
-
   private static final Duration PATIENCE = Duration.ofSeconds(90);
   private static final Duration PATIENCE_ALONE = Duration.ofSeconds(15);
-
-  /// What the node's certificate was made for.
-  private record Issued(IpAddress address, Optional<String> publicAddress, Identity serving) {}
 
   private final Machine machine;
   private final Consumer<String> progress;
@@ -61,11 +50,9 @@ public final class ServerParts implements Parts {
   private final ControlPlane server;
   private final Snapshots snapshots;
   private final Client admin;
-  private final AdminLogin login;
   private final LocalDepot images;
   private final LocalNode node;
-  private Whereabouts where;
-  private @Nullable Issued issued;
+  private final Presence presence;
   private final Threads lateStart = new Threads("late start");
 
   /// Why this server does not serve, from a start that found no majority until one has come.
@@ -75,7 +62,7 @@ public final class ServerParts implements Parts {
   public ServerParts(Machine machine, IpAddress bindAddress, int port, Consumer<String> progress) {
     this.machine = machine;
     this.progress = progress;
-    this.where = Whereabouts.now(machine, List.of(), Optional.empty());
+    Whereabouts where = Whereabouts.now(machine, List.of(), Optional.empty());
     this.origin = StoreOrigin.establish(machine);
     EventLoops loops = lifecycle.own(new EventLoops());
     Thread.startVirtualThread(Tls::engine); // loads its library while the store opens
@@ -98,7 +85,6 @@ public final class ServerParts implements Parts {
     server.addController(TrafficNotices::new);
     this.admin = server.client(User.of(Applicant.ADMIN.user(), User.MASTERS), "kemudi");
     this.snapshots = new Snapshots(machine, server::dump, admin, timers);
-    this.login = new AdminLogin(machine.layout(), machine.name(), server);
     this.images = DepotRoute.mount(server, machine.layout(), timers, loops.vertx());
     server.doors().add(new DashboardDoor(server, new DepotRoute(images), loops.vertx(), timers));
     this.node =
@@ -109,6 +95,7 @@ public final class ServerParts implements Parts {
             timers,
             loops.vertx(),
             _ -> {});
+    this.presence = new Presence(machine, where, server, admin, node);
   }
 
   @Override
@@ -164,57 +151,14 @@ public final class ServerParts implements Parts {
       progress.accept("Starting the node");
     }
     lifecycle.own(node);
-    follow();
+    presence.follow();
     server.callOnWorkers();
     lifecycle.start(snapshots);
-    lifecycle.start(new Upkeep(timers, this::follow));
-  }
-
-  /// Brings certificates, the API's endpoints and the node in line with where the machine is now.
-  private synchronized Whereabouts follow() {
-    Settings settings = new SettingsDesk(admin).current();
-    server.certifyFor(settings.get(Setting.CERTIFICATE_LIFETIME));
-    Whereabouts now =
-        Whereabouts.now(
-            machine,
-            Stream.concat(otherServers().stream(), server.workerAddresses().stream()).toList(),
-            settings.get(Setting.PUBLIC_ADDRESS));
-    if (now.address().isLoopback() && !where.address().isLoopback()) {
-      now = where; // between losing one address and getting the next
-    }
-    server.moveTo(now.address(), now.names());
-    if (!now.own().containsAll(where.own()) || !now.address().equals(where.address())) {
-      server.callOnWorkers();
-    }
-    where = now;
-    login.keep(now.address());
-    Issued held = issued;
-    if (held == null
-        || !held.address().equals(now.address())
-        || !held.publicAddress().equals(now.publicAddress())
-        || server.authority().isDue(held.serving())) {
-      held = issue(now);
-      issued = held;
-    }
-    if (machine.role().runsPods()) {
-      node.runAs(now.address(), held.serving());
-    }
-    return now;
+    lifecycle.start(new Upkeep(timers, presence::follow));
   }
 
   private CredentialsDesk credentials() {
     return new CredentialsDesk(server.credentials(), server.audit());
-  }
-
-  private List<IpAddress> otherServers() {
-    return server.fellowship().map(Fellowship::others).orElse(List.of());
-  }
-
-  private List<String> hostsForJoining() {
-    return Stream.concat(
-            follow().forJoining().stream(), otherServers().stream().map(IpAddress::toString))
-        .distinct()
-        .toList();
   }
 
   /// None on SQLite. Throws a [Problem] unless this server can serve.
@@ -224,21 +168,6 @@ public final class ServerParts implements Parts {
           throw problem;
         });
     return server.fellowship().map(Fellowship::servers).orElse(List.of());
-  }
-
-  private Issued issue(Whereabouts now) {
-
-    List<String> hosts = new ArrayList<>(now.names());
-    hosts.addAll(
-        List.of(
-            "docker-registry.default.svc",
-            "docker-registry.default.svc." + machine.network().domain()));
-    return new Issued(
-        now.address(),
-        now.publicAddress(),
-        server
-            .authority()
-            .server(Subject.of(User.node(machine.name()).name(), "system:nodes"), hosts));
   }
 
   @Override
@@ -261,7 +190,7 @@ public final class ServerParts implements Parts {
         if (machine.role().runsPods()) {
           readiness.awaitNode(node, PATIENCE);
         }
-        Whereabouts now = follow();
+        Whereabouts now = presence.follow();
         yield JsonObject.of("token", machine.role().runsPods() ? AdminToken.ensure(admin) : "")
             .with("address", now.address().toString())
             .with("publicHost", now.publicHost())
@@ -271,27 +200,34 @@ public final class ServerParts implements Parts {
           ClusterStatus.of(admin)
               .with("ports", OpenPorts.of(admin, machine.name()))
               .with("servers", JsonArray.from(servers, ClusterStatus::summary))
-              .with("api", "https://" + follow().publicHost() + ":" + server.port());
+              .with("api", "https://" + presence.follow().publicHost() + ":" + server.port());
       case KUBECONFIG -> {
         Applicant applicant = Applicant.of(JsonReader.readObject(argument));
         Kubeconfig made =
             Kubeconfig.of(
-                follow().publicHost(), server.port(), credentials().issue(applicant, admin));
+                presence.follow().publicHost(),
+                server.port(),
+                credentials().issue(applicant, admin));
         yield JsonObject.of("text", made.text(applicant.namespace()));
       }
       case DASHBOARD ->
           new DashboardDesk(server)
-              .link(Applicant.of(JsonReader.readObject(argument)), admin, follow().publicHost());
+              .link(
+                  Applicant.of(JsonReader.readObject(argument)),
+                  admin,
+                  presence.follow().publicHost());
       case CREDENTIALS -> credentials().list();
       case REVOKE -> {
         JsonObject revoked = credentials().revoke(JsonReader.readObject(argument));
-        follow(); // which replaces the administrator's, if that was among them
+        presence.follow(); // which replaces the administrator's, if that was among them
         yield revoked;
       }
       case TOKEN ->
-          credentials().handOut(server.joinToken(hostsForJoining(), Duration.parse(argument)));
+          credentials()
+              .handOut(server.joinToken(presence.hostsForJoining(), Duration.parse(argument)));
       case SERVER_TOKEN ->
-          credentials().handOut(server.serverToken(hostsForJoining(), Duration.parse(argument)));
+          credentials()
+              .handOut(server.serverToken(presence.hostsForJoining(), Duration.parse(argument)));
       case KEYS ->
           new KeysDesk(server.keys(), server.audit()).answer(JsonReader.readObject(argument));
       case LEAVE -> {
@@ -312,7 +248,7 @@ public final class ServerParts implements Parts {
       case SET -> {
         String[] sides = argument.split("=", 2);
         JsonObject outcome = new SettingsDesk(admin).set(sides[0], sides[1]);
-        follow();
+        presence.follow();
         yield outcome;
       }
     };

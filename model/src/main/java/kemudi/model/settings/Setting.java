@@ -3,13 +3,10 @@ package kemudi.model.settings;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import kemudi.model.net.IpAddress;
 import kemudi.model.net.PortRange;
-import kemudi.model.value.NameRule;
 
 /// One cluster setting. Every setting is a constant here and an item of [#ALL].
 ///
@@ -92,14 +89,14 @@ public record Setting<T>(
           "ingress-domain",
           "apps.localhost",
           "The domain in which a new Route that names no host gets NAME-NAMESPACE.",
-          Setting::domain);
+          PlainValues::domain);
 
   public static final Setting<Integer> LOST_NODE_SECONDS =
       new Setting<>(
           "lost-node-seconds",
           "3",
           "How long a node may leave its peers' probes unanswered before they stop sending to its pods; 0 for ever.",
-          Setting::seconds);
+          PlainValues::seconds);
 
   public static final Setting<List<StubDomain>> DNS_STUB_DOMAINS =
       new Setting<>(
@@ -120,7 +117,7 @@ public record Setting<T>(
           "public-address",
           "",
           "The server's name or address in front of NAT, for certificates, tokens, kubeconfigs and printed URLs.",
-          Setting::host);
+          PlainValues::host);
 
   public static final Setting<Provider> STORAGE =
       new Setting<>(
@@ -134,7 +131,7 @@ public record Setting<T>(
           "storage-folder",
           "",
           "Where nodes put new built-in volumes; if empty, under volumes in their data folder.",
-          Setting::folder);
+          PlainValues::folder);
 
   public static final Setting<Threshold> EVICTION_MEMORY =
       new Setting<>(
@@ -245,7 +242,7 @@ public record Setting<T>(
           "snapshot-every",
           "6h",
           "How often each server saves objects and keys, if they have changed, as 30m, 6h or 1d; 0 for never.",
-          Setting::interval);
+          PlainValues::interval);
 
   public static final Setting<Integer> SNAPSHOT_KEEP =
       new Setting<>(
@@ -259,7 +256,7 @@ public record Setting<T>(
           "snapshot-folder",
           "",
           "Where servers put snapshots; if empty, under snapshots in their data folder.",
-          Setting::folder);
+          PlainValues::folder);
   public static final Setting<Duration> CERTIFICATE_LIFETIME =
       new Setting<>(
           "certificate-lifetime",
@@ -360,54 +357,6 @@ public record Setting<T>(
           OIDC_GROUPS_PREFIX,
           OIDC_REQUIRED_CLAIMS,
           OIDC_AUTHORITIES);
-
-  private static Optional<String> host(String text) {
-    String host = text.strip().toLowerCase(Locale.ROOT);
-    boolean isName = NameRule.DNS_SUBDOMAIN.accepts(host) && !host.matches("(.*\\.)?[0-9]+");
-    if (!host.isEmpty() && !isName && IpAddress.tryParseV4(host).isEmpty()) {
-      throw new IllegalArgumentException(
-          "\"" + text + "\" is neither a host name nor an IPv4 address");
-    }
-    return Optional.of(host).filter(given -> !given.isEmpty());
-  }
-
-  private static String domain(String text) {
-    String domain = text.strip().toLowerCase(Locale.ROOT).replaceFirst("^\\*?\\.", "");
-    if (!NameRule.DNS_SUBDOMAIN.accepts(domain) || domain.matches("(.*\\.)?[0-9]+")) {
-      throw new IllegalArgumentException(
-          "\"" + text + "\" is not a domain, such as apps.example.com");
-    }
-    return domain;
-  }
-
-  private static String folder(String text) {
-    String path = text.strip();
-    if (!path.isEmpty()
-        && (!path.matches("/+[^/\\p{Cntrl}]\\P{Cntrl}*") || (path + "/").contains("/../"))) {
-      throw new IllegalArgumentException(
-          "\"" + text + "\" is not the full path of a folder, such as /mnt/volumes");
-    }
-    return path.replaceAll("/+$", "");
-  }
-
-  private static Duration interval(String text) {
-    String time = text.strip().toLowerCase(Locale.ROOT);
-    return time.matches("0[dhms]?")
-        ? Duration.ZERO
-        : Lifetimes.tryParse(time)
-            .orElseThrow(
-                () ->
-                    new IllegalArgumentException(
-                        "\"" + text + "\" is not a length of time, such as 30m, 6h or 1d"));
-  }
-
-  private static int seconds(String text) {
-    if (!text.strip().matches("[0-9]{1,4}s?")) {
-      throw new IllegalArgumentException(
-          "\"" + text + "\" is not a number of seconds from 0 to 9999");
-    }
-    return Integer.parseInt(text.strip().replace("s", ""));
-  }
 
   public static Optional<Setting<?>> named(String name) {
     return ALL.stream().filter(setting -> setting.name().equals(name)).findFirst();

@@ -6,7 +6,6 @@ import io.vertx.core.Vertx;
 import io.vertx.core.net.SocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -19,9 +18,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import kemudi.model.http.GrpcChannel;
-import kemudi.model.object.ObjectKey;
 
 /// A runtime that speaks CRI v1 on a unix socket.
 public final class CriRuntime implements ContainerRuntime, AutoCloseable {
@@ -110,7 +107,7 @@ public final class CriRuntime implements ContainerRuntime, AutoCloseable {
     List<Sandbox> sandboxes =
         sandboxes(labels).stream()
             .flatMap(item -> sandboxStatus(item.getId()).stream())
-            .map(CriRuntime::sandbox)
+            .map(CriStatuses::sandbox)
             .toList();
     if (sandboxes.isEmpty()) {
       return Observed.NOTHING;
@@ -118,7 +115,7 @@ public final class CriRuntime implements ContainerRuntime, AutoCloseable {
     List<Instance> instances = new ArrayList<>();
     for (var item : containers(labels)) {
       containerStatus(item.getId())
-          .ifPresent(status -> instances.add(instance(status, item.getSandboxId())));
+          .ifPresent(status -> instances.add(CriStatuses.instance(status, item.getSandboxId())));
     }
     return new Observed(sandboxes, instances);
   }
@@ -159,50 +156,6 @@ public final class CriRuntime implements ContainerRuntime, AutoCloseable {
   private Optional<Cri.ContainerStatus> containerStatus(String id) {
     return unlessGone(
         () -> call("ContainerStatus", id(id), Cri.ContainerStatusResponse.parser()).getStatus());
-  }
-
-  private static Sandbox sandbox(Cri.SandboxStatus status) {
-    Cri.SandboxMetadata metadata = status.getMetadata();
-    return new Sandbox(
-        status.getId(),
-        new ObjectKey(metadata.getNamespace(), metadata.getName()),
-        metadata.getAttempt(),
-        status.getState() == Cri.SandboxState.SANDBOX_READY,
-        Stream.concat(
-                Stream.of(status.getNetwork().getIp()),
-                status.getNetwork().getAdditionalList().stream()
-                    .map(Cri.SandboxStatus.Network.Address::getIp))
-            .filter(address -> !address.isEmpty())
-            .toList());
-  }
-
-  private static Instance instance(Cri.ContainerStatus status, String sandboxId) {
-    Instance.State state =
-        switch (status.getState()) {
-          case CONTAINER_CREATED -> Instance.State.CREATED;
-          case CONTAINER_RUNNING -> Instance.State.RUNNING;
-          case CONTAINER_EXITED -> Instance.State.EXITED;
-          case CONTAINER_UNKNOWN, UNRECOGNIZED -> Instance.State.UNKNOWN;
-        };
-    var exit =
-        new Instance.Exit(
-            status.getExitCode(),
-            Instant.EPOCH.plusNanos(status.getFinishedAt()),
-            status.getReason(),
-            status.getMessage());
-    return new Instance(
-        status.getId(),
-        sandboxId,
-        status.getMetadata().getName(),
-        status.getMetadata().getAttempt(),
-        state,
-        status.getStartedAt() > 0
-            ? Optional.of(Instant.EPOCH.plusNanos(status.getStartedAt()))
-            : Optional.empty(),
-        state == Instance.State.EXITED ? Optional.of(exit) : Optional.empty(),
-        status.getImage().getImage(),
-        status.getImageRef(),
-        status.getAnnotationsMap());
   }
 
   @Override
