@@ -1,18 +1,13 @@
 package kemudi.app.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import kemudi.app.daemon.DaemonProcess;
 import kemudi.app.daemon.Question;
 import kemudi.app.login.Applicant;
 import kemudi.app.machine.MachineFiles;
 import kemudi.app.machine.Preflight;
 import kemudi.model.json.JsonObject;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -27,23 +22,7 @@ import picocli.CommandLine.Option;
     },
     footer = {"", "Example:", "  sudo kemudi dashboard --user ana --role view -n shop"})
 final class DashboardCommand implements Action {
-  @Option(
-      names = "--user",
-      paramLabel = "U",
-      description = "A user who may do only what RBAC grants. Default: the administrator.")
-  @Nullable String user;
-
-  @Option(
-      names = "--group",
-      paramLabel = "G",
-      description = "A group of that user. It may be repeated.")
-  List<String> groups = new ArrayList<>();
-
-  @Option(
-      names = "--role",
-      paramLabel = "R",
-      description = "A role to bind to the user in the namespace, such as view, edit or admin.")
-  String role = "";
+  @Mixin UserOptions user = new UserOptions();
 
   @Option(
       names = {"-n", "--namespace"},
@@ -63,11 +42,7 @@ final class DashboardCommand implements Action {
 
   @Override
   public void run() throws IOException {
-    if (user != null) {
-      Applicant.requireName("user", user);
-    }
-    Applicant applicant =
-        new Applicant(requireNonNullElse(user, ""), groups, Duration.ZERO, namespace, role);
+    Applicant applicant = user.applicant(Duration.ZERO, namespace);
     Preflight.requireRoot("dashboard");
     JsonObject link =
         new DaemonProcess(files.layout())

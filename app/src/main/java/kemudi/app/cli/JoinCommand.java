@@ -3,7 +3,6 @@ package kemudi.app.cli;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -11,8 +10,6 @@ import kemudi.app.daemon.DaemonProcess;
 import kemudi.app.daemon.Question;
 import kemudi.app.join.Joining;
 import kemudi.app.join.Membership;
-import kemudi.app.machine.Config;
-import kemudi.app.machine.ConfigFile;
 import kemudi.app.machine.HostNetwork;
 import kemudi.app.machine.Machine;
 import kemudi.app.machine.MachineFiles;
@@ -24,12 +21,10 @@ import kemudi.model.join.JoinToken;
 import kemudi.model.join.Prospect;
 import kemudi.model.json.JsonObject;
 import kemudi.model.lifecycle.Problem;
-import kemudi.model.net.IpAddress;
 import kemudi.model.net.Ports;
 import kemudi.node.context.Needs;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -49,29 +44,7 @@ final class JoinCommand implements Action {
   @Parameters(paramLabel = "TOKEN", description = "What `kemudi token` printed on the server.")
   String token = "";
 
-  @Option(
-      names = "--node-name",
-      paramLabel = "N",
-      description = "The node's name. Default: the host name, in lower case.")
-  @Nullable String nodeName;
-
-  @Option(
-      names = "--node-ip",
-      paramLabel = "IP",
-      description =
-          "Where other machines reach this one. Default: the address from which it reaches the server.")
-  @Nullable IpAddress nodeIp;
-
-  @Option(
-      names = "--config",
-      paramLabel = "FILE",
-      description = "What must be chosen before the first start: see below.")
-  @Nullable Path config;
-
-  @Option(
-      names = {"-y", "--yes"},
-      description = "Install missing Debian packages without asking.")
-  boolean yes;
+  @Mixin MachineOptions options = new MachineOptions();
 
   private final MachineFiles files;
   private final Terminal terminal;
@@ -84,16 +57,10 @@ final class JoinCommand implements Action {
   @Override
   public void run() throws IOException {
     JoinToken parsed = JoinToken.parse(token);
-    Request request =
-        new Request(
-            false,
-            Optional.ofNullable(nodeName),
-            Optional.ofNullable(nodeIp),
-            Optional.empty(),
-            config == null ? Config.NONE : ConfigFile.read(config));
+    Request request = options.request(false, Optional.empty());
     Preflight.requireRoot("join");
     if (parsed.forServer()) {
-      new ServerJoin(files, terminal, yes).run(parsed, request);
+      new ServerJoin(files, terminal, options.yes).run(parsed, request);
       return;
     }
     Optional<Machine> known = files.find();
@@ -117,7 +84,7 @@ final class JoinCommand implements Action {
                 known.isPresent() ? List.of() : HostNetwork.routes());
       }
       Needs needs = Preflight.needs(machine);
-      starter.check(machine, registry ? needs : needs.withoutPort(Ports.REGISTRY), yes);
+      starter.check(machine, registry ? needs : needs.withoutPort(Ports.REGISTRY), options.yes);
       try (var _ = daemon.takeTurn(terminal::progress)) {
         files.requireUnchanged(known);
         Membership membership = resumed.isPresent() ? resumed.get() : joining.complete(machine);

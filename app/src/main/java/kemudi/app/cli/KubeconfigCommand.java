@@ -1,17 +1,13 @@
 package kemudi.app.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import kemudi.app.daemon.DaemonProcess;
 import kemudi.app.daemon.Question;
 import kemudi.app.login.Applicant;
 import kemudi.app.machine.MachineFiles;
 import kemudi.app.machine.Preflight;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -29,23 +25,7 @@ import picocli.CommandLine.Option;
     })
 final class KubeconfigCommand implements Action {
 
-  @Option(
-      names = "--user",
-      paramLabel = "U",
-      description = "A user who may do only what RBAC grants. Default: the administrator.")
-  @Nullable String user;
-
-  @Option(
-      names = "--group",
-      paramLabel = "G",
-      description = "A group of that user. It may be repeated.")
-  List<String> groups = new ArrayList<>();
-
-  @Option(
-      names = "--role",
-      paramLabel = "R",
-      description = "A role to bind to the user in the namespace, such as view, edit or admin.")
-  String role = "";
+  @Mixin UserOptions user = new UserOptions();
 
   @Option(
       names = {"-n", "--namespace"},
@@ -69,12 +49,7 @@ final class KubeconfigCommand implements Action {
 
   @Override
   public void run() throws IOException {
-    if (user != null) {
-      Applicant.requireName("user", user);
-    }
-    Applicant applicant =
-        new Applicant(
-            requireNonNullElse(user, ""), groups, TokenCommand.life(ttl), namespace, role);
+    Applicant applicant = user.applicant(TokenCommand.life(ttl), namespace);
     Preflight.requireRoot("kubeconfig");
     terminal.printWhole(
         new DaemonProcess(files.layout())

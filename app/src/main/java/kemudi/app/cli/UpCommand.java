@@ -15,7 +15,6 @@ import kemudi.app.login.Home;
 import kemudi.app.login.Kubeconfig;
 import kemudi.app.login.Logins;
 import kemudi.app.machine.Config;
-import kemudi.app.machine.ConfigFile;
 import kemudi.app.machine.Machine;
 import kemudi.app.machine.MachineFiles;
 import kemudi.app.machine.Preflight;
@@ -32,6 +31,7 @@ import kemudi.model.settings.Settings;
 import kemudi.node.context.Needs;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -61,11 +61,6 @@ final class UpCommand implements Action {
   boolean demo;
 
   @Option(
-      names = {"-y", "--yes"},
-      description = "Install missing Debian packages without asking.")
-  boolean yes;
-
-  @Option(
       names = "--foreground",
       description = "Stay attached and log to standard error, as under a supervisor.")
   boolean foreground;
@@ -81,18 +76,7 @@ final class UpCommand implements Action {
       description = "Leave ~/.kube/config and ~/.docker/config.json alone.")
   boolean noLogin;
 
-  @Option(
-      names = "--node-name",
-      paramLabel = "N",
-      description = "The node's name. Default: the host name, in lower case.")
-  @Nullable String nodeName;
-
-  @Option(
-      names = "--node-ip",
-      paramLabel = "IP",
-      description =
-          "Where other machines reach this one. Default: the address of the default route's link.")
-  @Nullable IpAddress nodeIp;
+  @Mixin MachineOptions options = new MachineOptions();
 
   @Option(
       names = "--public-address",
@@ -113,12 +97,6 @@ final class UpCommand implements Action {
       paramLabel = "D",
       description = "Keep data in D/kemudi-data instead of /var/lib/kemudi.")
   @Nullable Path dataDir;
-
-  @Option(
-      names = "--config",
-      paramLabel = "FILE",
-      description = "What must be chosen before the first start: see below.")
-  @Nullable Path config;
 
   private final MachineFiles files;
   private final Terminal terminal;
@@ -187,7 +165,6 @@ final class UpCommand implements Action {
   }
 
   private Request request() {
-
     try {
       var _ = Setting.PUBLIC_ADDRESS.parser().apply(requireNonNullElse(publicAddress, ""));
     } catch (IllegalArgumentException e) {
@@ -201,12 +178,7 @@ final class UpCommand implements Action {
       throw new Problem(
           "bad-data-dir", "--data-dir is empty", "Name a folder, or leave the option out.");
     }
-    return new Request(
-        noNode,
-        Optional.ofNullable(nodeName),
-        Optional.ofNullable(nodeIp),
-        Optional.ofNullable(dataDir),
-        config == null ? Config.NONE : ConfigFile.read(config));
+    return options.request(noNode, Optional.ofNullable(dataDir));
   }
 
   /// Everything that can be known to fail, and last the one check that may change the machine.
@@ -234,7 +206,7 @@ final class UpCommand implements Action {
     boolean registry =
         files.find().isEmpty() && settings.get(Setting.REGISTRY) == Provider.BUILT_IN;
     new Starter(daemon, terminal)
-        .check(machine, registry ? needs : needs.withoutPort(Ports.REGISTRY), yes);
+        .check(machine, registry ? needs : needs.withoutPort(Ports.REGISTRY), options.yes);
   }
 
   private void finishWorker(Machine machine, JsonObject ready) {
