@@ -20,6 +20,7 @@ import kemudi.model.control.Next;
 import kemudi.model.control.WorkQueue;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.lifecycle.Problem;
+import kemudi.model.lifecycle.Stopped;
 import kemudi.model.lifecycle.Threads;
 import kemudi.model.object.ObjectKey;
 import kemudi.model.value.Quantity;
@@ -71,6 +72,7 @@ public final class Pods implements Component {
   private final StaticPods staticPods;
   private final Warden warden;
   private final Shutdown shutdown;
+  private final CountDownLatch podsKnown = new CountDownLatch(1);
   private volatile long burstableShares;
 
   public Pods(NodeContext context, Surroundings node) {
@@ -143,6 +145,7 @@ public final class Pods implements Component {
             lastPods.recall();
           }
           queue.serve(PASSES_AT_ONCE, this::pass);
+          podsKnown.countDown();
           chores.serve(1, chore -> chore == Chore.ROTATE_LOGS ? rotateLogs() : weighClasses());
           chores.addAfter(Chore.ROTATE_LOGS, LOG_CHECK);
         });
@@ -160,6 +163,11 @@ public final class Pods implements Component {
 
   /// Stops every pod with its hooks and grace period, and returns once they have stopped.
   public void shutDown() {
+    try {
+      podsKnown.await();
+    } catch (InterruptedException e) {
+      throw new Stopped(e);
+    }
     shutdown.run();
   }
 

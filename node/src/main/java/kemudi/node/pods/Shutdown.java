@@ -3,14 +3,18 @@ package kemudi.node.pods;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import kemudi.model.api.core.Pod;
 import kemudi.model.lifecycle.Stopped;
 import kemudi.model.lifecycle.Timers;
 import kemudi.model.object.ObjectKey;
 import kemudi.node.pods.plan.Reclaim;
 import kemudi.node.pods.plan.Report;
+import kemudi.node.pods.plan.Situation;
 import kemudi.node.runtime.RuntimeState;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -62,11 +66,21 @@ final class Shutdown {
   }
 
   private List<ObjectKey> left() {
-    return workers.stream()
-        .flatMap(worker -> worker.report().stream())
-        .map(Report::situation)
-        .filter(situation -> hasReached(situation.pod()) && !situation.isShutDown())
-        .map(situation -> situation.pod().key())
+    List<Situation> seen =
+        workers.stream()
+            .flatMap(worker -> worker.report().stream())
+            .map(Report::situation)
+            .toList();
+    Set<String> stopped =
+        seen.stream()
+            .filter(Situation::isShutDown)
+            .map(each -> each.pod().uid())
+            .collect(Collectors.toSet());
+    // A daemon that has just started has pods that no worker has looked at yet.
+    return Stream.concat(crew.context().pods().list().stream(), seen.stream().map(Situation::pod))
+        .filter(pod -> hasReached(pod) && !stopped.contains(pod.uid()))
+        .map(Pod::key)
+        .distinct()
         .toList();
   }
 

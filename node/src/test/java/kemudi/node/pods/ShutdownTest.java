@@ -36,6 +36,17 @@ class ShutdownTest extends OnANode {
 
   @Test
   @Timeout(60)
+  void aDaemonThatHasJustStartedStopsThePodsThatItAdopts() {
+    run("web", "containers: [{name: a, lifecycle: {preStop: {exec: {command: [drain]}}}}]");
+    node.stop();
+    node.start();
+    node.pods.shutDown();
+    assertThat(node.hooks).containsExactly("drain");
+    assertThat(node.runtime.running()).isEmpty();
+  }
+
+  @Test
+  @Timeout(60)
   void unfinishedWorkFailsAndWhatComesLaterWaits() {
     run("job", "restartPolicy: OnFailure\ncontainers: [{name: a}]");
     node.pods.shutDown();
