@@ -5,13 +5,11 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import kemudi.model.http.HttpListener;
-import kemudi.model.join.Greeting;
 import kemudi.model.lifecycle.Component;
 import kemudi.model.net.ClusterNetwork;
 import kemudi.model.net.IpAddress;
 import kemudi.model.perimeter.Perimeter;
 import kemudi.model.pki.Identity;
-import kemudi.model.pki.Subject;
 import kemudi.model.settings.Exposure;
 import kemudi.server.context.ServerConfig;
 import kemudi.server.context.ServerContext;
@@ -19,22 +17,20 @@ import kemudi.server.context.ServerContext;
 /// The API's listener, whose certificate follows the machine's names and addresses.
 final class ApiPort implements Component {
   private final ServerContext context;
-  private volatile List<String> names;
-  private Identity identity;
+  private volatile PortCertificate shown;
   private final HttpListener listener;
 
   /// The handler is made from a way to learn the names that the certificate has at any time.
   ApiPort(ServerContext context, Function<Supplier<List<String>>, HttpListener.Handler> handler) {
     ServerConfig config = context.config();
     this.context = context;
-    this.names = names(config.address(), config.otherNames());
-    this.identity = certify(names);
+    this.shown = PortCertificate.keptOrNew(context, names(config.address(), config.otherNames()));
     this.listener =
         new HttpListener(
                 "the API",
                 context.vertx(),
-                HttpListener.secure(config.bindAddress(), config.port(), identity),
-                handler.apply(() -> names))
+                HttpListener.secure(config.bindAddress(), config.port(), shown.identity()),
+                handler.apply(() -> shown.names()))
             .onlyFor(new Perimeter(Exposure::ofApi, context.informers(), config.network().pods()));
   }
 
@@ -44,8 +40,8 @@ final class ApiPort implements Component {
     listener.start();
   }
 
-  synchronized Identity identity() {
-    return identity;
+  Identity identity() {
+    return shown.identity();
   }
 
   int port() {
@@ -55,11 +51,10 @@ final class ApiPort implements Component {
   /// Gives new connections a new certificate, if the names have changed or the old one is due.
   synchronized void serveAs(IpAddress address, List<String> otherNames) {
     List<String> wanted = names(address, otherNames);
-    if (!wanted.equals(names) || context.authority().isDue(identity)) {
-      Identity fresh = certify(wanted);
-      listener.show(fresh);
-      identity = fresh;
-      names = wanted;
+    if (!shown.suits(wanted, context.authority())) {
+      PortCertificate fresh = PortCertificate.issue(context, wanted);
+      listener.show(fresh.identity());
+      shown = fresh;
     }
   }
 
@@ -77,10 +72,6 @@ final class ApiPort implements Component {
         .flatMap(Function.identity())
         .distinct()
         .toList();
-  }
-
-  private Identity certify(List<String> hosts) {
-    return context.authority().server(Subject.of(Greeting.SERVER), hosts);
   }
 
   @Override
