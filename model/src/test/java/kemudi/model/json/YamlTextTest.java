@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
+import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -31,6 +32,26 @@ class YamlTextTest {
   @Property(tries = 1000)
   void whatIsWrittenReadsBack(@ForAll("trees") JsonObject tree) {
     assertThat(YamlReader.readObject(YamlWriter.text(tree))).isEqualTo(tree);
+  }
+
+  @Provide
+  Arbitrary<String> files() {
+    return Arbitraries.strings()
+        .withChars("\n\n\n\r\t -#:|a→\u0085\u00a0\u2028\ufeff")
+        .ofMaxLength(8);
+  }
+
+  @Property(tries = 3000)
+  void linesReadBackWhereverTheyStand(@ForAll("files") String text) {
+    JsonObject inner = JsonObject.of("a", text).with("b", JsonArray.ofStrings(List.of(text, text)));
+    JsonObject tree = inner.with("c", JsonArray.of(inner));
+    assertThat(YamlReader.readObject(YamlWriter.text(tree))).isEqualTo(tree);
+  }
+
+  @Test
+  void writesLinesAsLines() {
+    assertThat(YamlWriter.text(JsonObject.of("a", "x {\n\n\ty → z\n}\n").with("b", "1\n2")))
+        .isEqualTo("a: |\n  x {\n\n  \ty → z\n  }\nb: |-\n  1\n  2\n");
   }
 
   @Property
