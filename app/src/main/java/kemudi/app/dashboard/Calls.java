@@ -110,15 +110,17 @@ final class Calls {
             .filter(target -> !target.isBlank())
             .map(String::strip)
             .toList();
-    String from = parameter(exchange, "from");
     String namespace = parameter(exchange, "namespace");
-    if (namespace.isEmpty()) {
+    boolean chosen = !namespace.isEmpty();
+    if (!chosen) {
       List<String> own = new Glance(reader).ownNamespaces();
       namespace = own.isEmpty() || own.contains("default") ? "default" : own.getFirst();
     }
+    Examination.Question question =
+        new Examination.Question(targets, parameter(exchange, "from"), name(namespace), chosen);
     return parameter(exchange, "quick").equals("true")
-        ? examination.onPaper(reader, targets, from, name(namespace))
-        : examination.of(loopback.api(key), targets, from, name(namespace));
+        ? examination.onPaper(reader, question)
+        : examination.of(loopback.api(key), question);
   }
 
   private RegistryConsole console(Client reader, SessionKey key) {

@@ -23,32 +23,41 @@ record Examination(InstantSource clock) {
   static final int MOST_TARGETS = 32;
   private static final int AT_ONCE = 4;
 
-  /// With no target, the whole cluster, or the namespace for a user who may not see it all.
-  JsonObject of(Client client, List<String> targets, String from, String namespace) {
+  /// @param namespace that of the targets. With none, it is what is examined if it was `chosen`, or
+  ///   if the user may not see the whole cluster.
+  record Question(List<String> targets, String from, String namespace, boolean chosen) {}
+
+  JsonObject of(Client client, Question question) {
+    Doctor doctor = new Doctor(client, clock, question.namespace());
+    Diagnosis diagnosis =
+        question.chosen() && question.targets().isEmpty() && question.from().isEmpty()
+            ? doctor.examineHome()
+            : examineEach(doctor, question);
+    return diagnosis.json().with("trails", JsonArray.from(diagnosis.trails(), Examination::json));
+  }
+
+  private static Diagnosis examineEach(Doctor doctor, Question question) {
+    List<String> targets = question.targets();
     if (targets.size() > MOST_TARGETS) {
       throw ApiException.badRequest("Doctor takes at most " + MOST_TARGETS + " targets at once.");
     }
     List<Target> asked =
         (targets.isEmpty()
                 ? Stream.<Target>of(new Target.WholeCluster())
-                : targets.stream().map(text -> Target.parse(text, namespace)))
-            .map(target -> target.from(from, namespace))
+                : targets.stream().map(text -> Target.parse(text, question.namespace())))
+            .map(target -> target.from(question.from(), question.namespace()))
             .toList();
-    Doctor doctor = new Doctor(client, clock, namespace);
-    Diagnosis diagnosis =
-        new Diagnosis(
-            asked.stream()
-                .gather(Gatherers.mapConcurrent(AT_ONCE, doctor::examine))
-                .flatMap(each -> each.trails().stream())
-                .distinct()
-                .toList());
-    return diagnosis.json().with("trails", JsonArray.from(diagnosis.trails(), Examination::json));
+    return new Diagnosis(
+        asked.stream()
+            .gather(Gatherers.mapConcurrent(AT_ONCE, doctor::examine))
+            .flatMap(each -> each.trails().stream())
+            .distinct()
+            .toList());
   }
 
   /// What objects alone show, which waits for no node. The full run tells what this left unchecked.
-  JsonObject onPaper(Client client, List<String> targets, String from, String namespace) {
-    return of(new WithoutProbes(client), targets, from, namespace)
-        .with("unchecked", JsonArray.EMPTY);
+  JsonObject onPaper(Client client, Question question) {
+    return of(new WithoutProbes(client), question).with("unchecked", JsonArray.EMPTY);
   }
 
   /// Doctor takes a probe that is forbidden for no evidence, and one that fails for a fault.

@@ -29,6 +29,13 @@ public record Doctor(Client client, InstantSource clock, String home) {
     }
   }
 
+  /// Only the home namespace and the nodes, whatever else the user may see.
+  public Diagnosis examineHome() {
+    try (Sight sight = new Sight(client, clock)) {
+      return new Diagnosis(new Survey(sight, home).trailsAtHome());
+    }
+  }
+
   private List<Trail> trails(Sight sight, Target target, Optional<Suspect> from) {
     return switch (target) {
       case Target.WholeCluster _ -> new Survey(sight, home).trails();

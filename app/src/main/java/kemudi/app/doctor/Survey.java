@@ -32,6 +32,20 @@ record Survey(Sight sight, String home) {
                 () ->
                     unseen(
                         "you may not list all pods, so only namespace " + home + " was examined"));
+    return walk(parts);
+  }
+
+  /// The home namespace alone, with the nodes that it rests on.
+  List<Trail> trailsAtHome() {
+    return walk(
+        List.of(
+            this::nodes,
+            () -> WorkloadWalks.ofNamespace(sight, home),
+            this::networks,
+            () -> TrafficWalks.ofNamespace(sight, home)));
+  }
+
+  private List<Trail> walk(List<Supplier<List<Trail>>> parts) {
     return sight.each(parts, Survey::asFarAsSeen).stream()
         .flatMap(List::stream)
         .distinct()
@@ -49,6 +63,14 @@ record Survey(Sight sight, String home) {
 
   private List<Trail> nodes() {
     return sight.each(sight.list(Node.TYPE, ""), (Node node) -> NodeWalk.of(sight, node.name()));
+  }
+
+  private List<Trail> networks() {
+    return sight
+        .each(sight.list(Node.TYPE, ""), (Node node) -> TrafficWalks.ofNetwork(sight, node.name()))
+        .stream()
+        .flatMap(List::stream)
+        .toList();
   }
 
   private List<Trail> api() {

@@ -179,6 +179,9 @@ class CallsTest {
     assertThat(outsider.get(call).object().array("findings")).isEmpty();
     assertThat(outsider.get("doctor?" + manner).body()).doesNotContain("lost");
     assertThat(root.get("doctor?" + manner).object().array("findings").objects()).contains(finding);
+    assertThat(root.get("doctor?namespace=" + namespace + manner).body()).contains("service/lost");
+    assertThat(root.get("doctor?namespace=kube-public" + manner).body())
+        .doesNotContain("service/lost");
   }
 
   @ParameterizedTest

@@ -2,11 +2,17 @@ package kemudi.e2e.dashboard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.InstantSource;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import kemudi.e2e.harness.Cluster;
 import kemudi.e2e.harness.Clusters;
 import kemudi.e2e.harness.Kubectl;
+import kemudi.model.json.JsonObject;
+import kemudi.model.pki.CertificateAuthority;
+import kemudi.model.pki.Identity;
+import kemudi.model.pki.Subject;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -59,11 +65,28 @@ class ObjectPagesTest {
   }
 
   @Test
+  void aFaultyLinkSaysSoAndPutsNothingIntoACommand(Page page) {
+    page.open("browse/secrets?namespace=shop;reboot");
+    page.lists("h1", "No such namespace");
+    page.lists("main .command");
+
+    page.visit("browse/%E0");
+    page.shows("main", "The cluster has no kind %E0.");
+  }
+
+  @Test
   void anEditShowsItsDifferenceAndIsCombinedWithAnothers(Page page) {
     kubectl.run(
-        "create", "configmap", "shop", "--from-literal=colour=red", "--from-literal=size=small");
+        "create",
+        "configmap",
+        "shop",
+        "--from-literal=colour=red",
+        "--from-literal=size=small",
+        "--from-literal=notes=one\ntwo\n");
     page.open(kubectl, "configmaps", "shop");
     page.press("Edit");
+    assertThat(page.browser().find("textarea").getDomProperty("value"))
+        .contains("  notes: |\n    one\n    two\n");
     page.rewrite("textarea", text -> text.replace("data:", "dada:"));
     page.press("Review changes");
     page.shows("[role=alert]", "dada");
@@ -193,5 +216,46 @@ class ObjectPagesTest {
     page.shows(".numbered", "user:");
     assertThat(kubectl.field("secret/db", "{.data.password} {.data.user}"))
         .isEqualTo(password[1] + " c2hvcA==");
+  }
+
+  @Test
+  void aRoutesKeyIsHiddenAlsoAfterAnEditTakesItOut(Page page) {
+    Identity site =
+        CertificateAuthority.create("shop", InstantSource.system())
+            .server(Subject.of("shop"), List.of("shop.test"));
+    String key = site.key().lines().toList().get(2);
+    kubectl.apply(
+        """
+        apiVersion: route.openshift.io/v1
+        kind: Route
+        metadata: {name: shop}
+        spec: {to: {name: shop}, tls: %s}
+        """
+            .formatted(
+                JsonObject.of("termination", "edge")
+                    .with("certificate", site.certificate())
+                    .with("key", site.key())));
+    try {
+      page.open(kubectl, "routes.route.openshift.io", "shop?tab=yaml");
+      page.shows(".numbered", "key: \"(hidden)\"");
+      assertThat(page.source()).doesNotContain(key);
+      page.browser().click("main [type=checkbox]");
+      page.shows(".numbered", key);
+
+      page.press("Edit");
+      page.rewrite(
+          "textarea",
+          text -> text.replaceAll("(?s)    certificate: .*key: \"\\(hidden\\)\"\n", ""));
+      page.press("Review changes");
+      page.shows(".diff del", "key: \"(hidden)\"");
+      assertThat(page.source()).doesNotContain(key);
+      page.press("Save");
+      page.shows(".numbered", "termination: edge");
+      assertThat(page.source()).doesNotContain(key);
+      assertThat(kubectl.field("route/shop", "{.spec.tls.key}")).isEmpty();
+      assertThat(kubectl.field("route/shop", "{.metadata.annotations}")).doesNotContain("(hidden)");
+    } finally {
+      kubectl.run("delete", "route", "shop");
+    }
   }
 }

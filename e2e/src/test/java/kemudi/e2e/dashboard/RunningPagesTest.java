@@ -2,8 +2,10 @@ package kemudi.e2e.dashboard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import kemudi.e2e.harness.Cluster;
 import kemudi.e2e.harness.Clusters;
+import kemudi.e2e.harness.Host;
 import kemudi.e2e.harness.Kubectl;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -117,6 +119,56 @@ class RunningPagesTest {
 
     page.lists("h1", "Registry");
     assertThat(cluster.server().crane("manifest", image).succeeded()).isFalse();
+  }
+
+  @Test
+  void anImageOfSeveralPlatformsShowsEach(Cluster cluster, Page page) {
+    String image = "localhost:5000/" + kubectl.namespace() + "/both";
+    Host server = cluster.server();
+    for (String machine : List.of("amd64", "arm64")) {
+      server
+          .crane(
+              "mutate",
+              Cluster.BUSYBOX,
+              "--set-platform=linux/" + machine,
+              "--workdir=/on-" + machine,
+              "--tag=" + image + ":" + machine)
+          .output();
+    }
+    server
+        .crane(
+            "index", "append", "-m", image + ":amd64", "-m", image + ":arm64", "-t", image + ":all")
+        .output();
+
+    page.open("registry/" + kubectl.namespace() + "/both");
+    page.press("all");
+    page.lists(".facts option", "linux/amd64", "linux/arm64");
+    page.browser().click(".facts option:last-child");
+    page.shows(".facts", "/on-arm64");
+    page.browser().click(".facts option:first-child");
+    page.shows(".facts", "/on-amd64");
+  }
+
+  @Test
+  void aRunningBuildIsCancelled(Page page) {
+    kubectl.apply(
+        """
+        apiVersion: build.openshift.io/v1
+        kind: BuildConfig
+        metadata: {name: slow}
+        spec:
+          source: {dockerfile: "FROM %s\\nRUN echo begun: $((6*7)); sleep 600"}
+          strategy: {type: Docker}
+        """
+            .formatted(Cluster.BUSYBOX));
+    page.open("builds?namespace=" + kubectl.namespace());
+    page.press("Start a build");
+    page.shows(".log", "begun: 42");
+
+    page.press("Cancel the build");
+
+    page.shows(".heading", "Cancelled");
+    assertThat(page.texts("main button")).doesNotContain("Cancel the build");
   }
 
   @Test

@@ -104,6 +104,9 @@ function rootOf(group) {
 
 /** @param {string[]} parts */
 function join(parts) {
+  // Encoding leaves dots alone, and the browser would follow them to another path.
+  const dots = parts.find((part) => /^\.\.?$/.test(part));
+  if (dots) throw new ApiError(400, `Nothing in a cluster can be named "${dots}".`);
   return `/k8s/${parts.map((part) => encodeURIComponent(part).replaceAll("%3A", ":")).join("/")}`;
 }
 

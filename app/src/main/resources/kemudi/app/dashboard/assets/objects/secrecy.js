@@ -16,10 +16,19 @@ function secretPaths(object) {
     for (const map of /** @type {const} */ (["data", "stringData"])) {
       own.push(...Object.keys(object[map] ?? {}).map((key) => [map, key]));
     }
-  } else if (object.kind === "Route" && object.spec?.tls?.key) own.push(["spec", "tls", "key"]);
+  } else if (object.kind === "Route" && hasHadKey(object)) own.push(["spec", "tls", "key"]);
   else return [];
   // kubectl keeps a copy of the whole object in this annotation.
   return [...own, ["metadata", "annotations", LAST_APPLIED]].filter((path) => at(object, path));
+}
+
+/**
+ * A key that an edit takes out is still in kubectl's copy.
+ * @param {KubeObject} route
+ */
+function hasHadKey({ metadata, spec }) {
+  const applied = String(metadata?.annotations?.[LAST_APPLIED]);
+  return Boolean(spec?.tls?.key) || applied === HIDDEN || applied.includes('"key":');
 }
 
 /**

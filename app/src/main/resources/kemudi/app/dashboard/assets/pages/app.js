@@ -43,23 +43,30 @@ export async function page({ parts, signal }) {
     redraw(about, details, ` of ${app.images.map(shortDigest).join(", ")}`);
   }
 
+  /** @param {Diagnosis} latest */
+  function diagnosed(latest) {
+    if (JSON.stringify(latest) === JSON.stringify(diagnosis)) return;
+    diagnosis = latest;
+    redraw(findings, verdict(latest, "Doctor followed the path and found no fault."));
+    redraw(walked, section("Hop by hop", trails(latest.trails)));
+    draw();
+  }
+
   const examine = keepExamining(
-    () => [
-      ["namespace", namespace],
-      ...app.targets.map((target) => /** @type {[string, string]} */ (["target", target])),
-    ],
+    {
+      question: () => [
+        ["namespace", namespace],
+        ...app.targets.map((target) => /** @type {[string, string]} */ (["target", target])),
+      ],
+      // Without probes it is quick, but it cannot say that all is well.
+      glanced: (first) => !diagnosis && first.findings.length > 0 && diagnosed(first),
+      answered: diagnosed,
+      failed(error) {
+        diagnosis = undefined;
+        redraw(findings, refusal(error));
+      },
+    },
     signal,
-    (latest) => {
-      if (JSON.stringify(latest) === JSON.stringify(diagnosis)) return;
-      diagnosis = latest;
-      redraw(findings, verdict(latest, "Doctor followed the path and found no fault."));
-      redraw(walked, section("Hop by hop", trails(latest.trails)));
-      draw();
-    },
-    (error) => {
-      diagnosis = undefined;
-      redraw(findings, refusal(error));
-    },
   );
 
   let examining = false;

@@ -26,7 +26,14 @@ export function page({ namespace, signal }) {
     (diagnosis) =>
       fill(
         view,
-        el("div", { class: "stack" }, verdict(diagnosis, "Doctor found no fault.")),
+        el(
+          "div",
+          { class: "stack" },
+          verdict(
+            diagnosis,
+            `Doctor found no fault${!asked.target && namespace ? ` in ${namespace}` : ""}.`,
+          ),
+        ),
         diagnosis.trails.length > 0 && section("Hop by hop", trails(diagnosis.trails)),
       ),
     (error) => fill(view, failure(error)),

@@ -5,6 +5,7 @@ import { repeat } from "../api/repeat.js";
 import { keepExamining } from "../doctor/examination.js";
 import { verdict } from "../doctor/findings.js";
 import { appAt, objectAt, pageAt } from "../shell/address.js";
+import { button } from "../ui/controls.js";
 import { el, redraw } from "../ui/dom.js";
 import { bytes, count, shortDigest } from "../ui/format.js";
 import { card, heading, lines, link, muted, outsideLink, section, table } from "../ui/layout.js";
@@ -112,10 +113,7 @@ function more(left, noun, place) {
  * @param {string} namespace
  */
 function health(diagnosis, apps, namespace) {
-  const here = diagnosis.findings.filter(
-    (each) => !namespace || ["", namespace].includes(each.namespace),
-  );
-  const roots = here.filter(({ follows }) => !follows);
+  const roots = diagnosis.findings.filter(({ follows }) => !follows);
   /** @param {Finding} finding */
   function pathLink(finding) {
     const app = apps.find((each) => concerns(each, finding));
@@ -165,18 +163,28 @@ export async function page({ namespace, signal }) {
    * @param {unknown} error
    */
   const failed = (error) => hasCode(error, 0) || redraw(faults, refusal(error));
-  /** @type {Promise<Diagnosis>} Without probes it is quick, but it cannot say that all is well. */
-  const glance = json("/doctor", { query: { namespace, quick: true }, signal });
-  glance.then(
-    (first) => !diagnosis && first.findings.length > 0 && diagnosed(first, false),
-    failed,
+  const examine = keepExamining(
+    {
+      question: () => [["namespace", namespace]],
+      state: () => overview.apps,
+      // Without probes it is quick, but it cannot say that all is well.
+      glanced: (first) => !diagnosis && first.findings.length > 0 && diagnosed(first, false),
+      answered: diagnosed,
+      failed,
+    },
+    signal,
   );
-  keepExamining(() => [["namespace", namespace]], signal, diagnosed, failed);
   draw();
   async function refresh() {
     overview = await read();
     draw();
   }
   repeat(EVERY_MILLISECONDS, signal, refresh, failed);
-  return [heading("Overview"), section("Health", faults), section("Apps", apps), nodes];
+  const actions = button("Run doctor", examine);
+  return [
+    heading("Overview", { actions }),
+    section("Health", faults),
+    section("Apps", apps),
+    nodes,
+  ];
 }

@@ -60,7 +60,16 @@ export function revisit(values = {}) {
 
 /** The parts of the path after the root. */
 export function segments() {
-  return location.pathname.slice(ROOT.length).split("/").filter(Boolean).map(decodeURIComponent);
+  return location.pathname.slice(ROOT.length).split("/").filter(Boolean).map(decoded);
+}
+
+/** @param {string} part */
+function decoded(part) {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part; // a link that was cut short, which then names nothing
+  }
 }
 
 export const address = withQuery;

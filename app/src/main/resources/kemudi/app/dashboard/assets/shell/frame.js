@@ -85,7 +85,7 @@ function searchOnSlash(event) {
 /** @param {AbortSignal} signal */
 function connectionState(signal) {
   const state = el("div", { class: "connection", role: "status" });
-  // A restarted server has a new certificate, which a browser asks about only on loading a page.
+  // The server may have renewed its certificate, which a browser asks about only on loading a page.
   const reload = button("Reload", () => location.reload(), { look: "quiet" });
   const lost = () =>
     reload.isConnected || state.append(status("underway", "Reconnecting…"), reload);

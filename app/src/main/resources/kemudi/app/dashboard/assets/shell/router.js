@@ -30,8 +30,22 @@ async function content(signal) {
     const home = link(pageAt([]), "Go to the overview");
     return [heading("No such page"), empty("search", "Nothing is here", location.pathname, home)];
   }
+  const namespace = query("namespace");
+  // Pages put it into commands to be copied, and a link may come from anyone.
+  if (!/^[a-z0-9-]*$/.test(namespace)) {
+    const home = link(ROOT, "Go to the overview");
+    return [
+      heading("No such namespace"),
+      empty(
+        "search",
+        "The link is faulty",
+        "What it gives as a namespace cannot be the name of one.",
+        home,
+      ),
+    ];
+  }
   const { page } = await load();
-  return page({ parts: parts.slice(1), namespace: query("namespace"), signal });
+  return page({ parts: parts.slice(1), namespace, signal });
 }
 
 /** @param {MouseEvent} event */
