@@ -54,7 +54,8 @@ public final class IncomingBytes extends InputStream {
       }
       chunks.add(chunk);
       held += chunk.length();
-      full = held >= HIGH_WATER && !paused;
+      // Even if it counts as paused: a resume that was on its way may have undone that.
+      full = held >= HIGH_WATER;
       notifyAll();
     }
     if (full) {
