@@ -125,7 +125,9 @@ public final class Daemon {
       lifecycle.start(new ControlSocket(machine.layout(), this::answer));
       LOG.info("starting {} as {}", machine.name(), machine.role());
       started.complete(lifecycle.start(parts(progress)));
-      lifecycle.start(new MemoryReturn(lifecycle.own(new SystemTimers())));
+      SystemTimers timers = lifecycle.own(new SystemTimers());
+      lifecycle.start(new GarbageLimit(timers));
+      lifecycle.start(new MemoryReturn(timers));
       LOG.info("started");
     } catch (RuntimeException e) {
       LOG.error("the start failed", e);
