@@ -130,7 +130,8 @@ public final class Sessions {
       return new Caller(userOf(session), expiry, List.of(), recheck);
     }
     Caller holder = holders.apply(key.unseal(sealed));
-    return new Caller(holder.user(), expiry, holder.ties(), recheck);
+    Instant sooner = holder.expiry().isBefore(expiry) ? holder.expiry() : expiry;
+    return new Caller(holder.user(), sooner, holder.ties(), recheck);
   }
 
   /// As `kemudi credentials` lists the session.
