@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -20,9 +21,11 @@ final class Guest {
   private static final Pattern OF_THE_JDK =
       Pattern.compile("ForkJoinPool-\\d+-.*|VirtualThread-unblocker|.*-Poller|MasterPoller");
 
+  private static final String NETTYS_SHARED = "globalEventExecutor";
+
   private Guest() {}
 
-  public static void main(String[] arguments) throws IOException {
+  public static void main(String[] arguments) throws IOException, InterruptedException {
     Path dumps = Path.of(arguments[0]);
     Set<String> before = threads(dumps.resolve("before"));
     try (KemudiCluster used = KemudiCluster.start(2);
@@ -32,7 +35,13 @@ final class Guest {
     }
     Set<String> left = threads(dumps.resolve("after"));
     left.removeAll(before);
-    left.forEach(System.out::println);
+    // Netty's shared thread may be woken once more, and must then end by itself.
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (thread.getName().startsWith(NETTYS_SHARED) && !thread.join(Duration.ofSeconds(30))) {
+        System.out.println(thread);
+      }
+    }
+    left.stream().filter(thread -> !thread.contains(NETTYS_SHARED)).forEach(System.out::println);
   }
 
   /// A dump, unlike a thread group, also shows virtual threads.

@@ -180,8 +180,7 @@ public final class EmbeddedCluster implements AutoCloseable {
   }
 
   /// Netty announces the end of event loops on a shared thread, which then idles for a second. An
-  /// interrupt ends that wait; if more work comes meanwhile, the thread ends after its next idle
-  /// second.
+  /// interrupt ends that wait; with other work to do, the thread carries on.
   private static void dismissNettysThread() throws InterruptedException, ExecutionException {
     Thread shared =
         GlobalEventExecutor.INSTANCE
@@ -191,7 +190,7 @@ public final class EmbeddedCluster implements AutoCloseable {
                   return Thread.currentThread();
                 })
             .get();
-    shared.join(Duration.ofSeconds(3));
+    shared.join(Duration.ofMillis(100));
   }
 
   @Override
