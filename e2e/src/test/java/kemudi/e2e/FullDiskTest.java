@@ -100,7 +100,7 @@ class FullDiskTest {
     kubectl.run("create", "configmap", "kept");
     kubectl.run("create", "configmap", "doomed");
 
-    host.sh("fallocate -l $(df -k --output=avail $1 | tail -1 | tr -d ' ')K $1/filler", DATA)
+    host.sh("fallocate -l $(($(df -k --output=avail $1 | tail -1) - 10000))K $1/filler", DATA)
         .output();
     eventually(
         () ->
