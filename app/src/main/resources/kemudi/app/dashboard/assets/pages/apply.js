@@ -76,6 +76,22 @@ function waitsFor(object, earlier, fallback) {
 }
 
 /**
+ * A kind is served a moment after its definition is stored, so this tries for ten seconds.
+ * @param {KubeObject} object
+ * @param {string} fallback
+ */
+async function applyOnceServed(object, fallback) {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await apply(object, fallback, false);
+    } catch (error) {
+      if (tries === 50 || !hasCode(error, 404)) throw error;
+      await new Promise((resolve) => setTimeout(resolve, 200));
+    }
+  }
+}
+
+/**
  * @param {KubeObject[]} objects
  * @param {string} namespace
  * @param {boolean} dryRun
@@ -85,8 +101,11 @@ async function applyAll(objects, namespace, dryRun) {
   let failures = 0;
   for (const [i, object] of objects.entries()) {
     const name = object.metadata?.name ?? object.metadata?.generateName;
+    const awaited = waitsFor(object, objects.slice(0, i), namespace);
     try {
-      const { kind, before, after } = await apply(object, namespace, dryRun);
+      const { kind, before, after } = await (awaited && !dryRun
+        ? applyOnceServed(object, namespace)
+        : apply(object, namespace, dryRun));
       const [old, fresh] = [before && editable(before, kind), editable(after, kind)];
       const verb = before ? "changed" : "created";
       if (same(old, fresh)) results.push(result(object, name, status("skipped", "unchanged")));
@@ -99,8 +118,7 @@ async function applyAll(objects, namespace, dryRun) {
         results.push(result(object, link(href, after.metadata.name), status("sound", verb)));
       }
     } catch (error) {
-      const needed =
-        dryRun && hasCode(error, 404) && waitsFor(object, objects.slice(0, i), namespace);
+      const needed = dryRun && hasCode(error, 404) && awaited;
       if (!needed) failures++;
       const outcome = needed
         ? status("underway", `will be checked once its ${needed.kind} is there`)
