@@ -15,7 +15,7 @@
     <e2e.skip>false</e2e.skip>
     <e2e.required>false</e2e.required>
     <!-- The tests mostly wait, so classes run side by side: each JVM has shared clusters of its own. -->
-    <e2e.forks>3</e2e.forks>
+    <e2e.forks>2</e2e.forks>
     <test.timeout>10m</test.timeout>
   </properties>
 
