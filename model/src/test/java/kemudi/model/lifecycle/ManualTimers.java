@@ -1,13 +1,22 @@
 package kemudi.model.lifecycle;
 
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.concurrent.locks.LockSupport;
+import jdk.management.VirtualThreadSchedulerMXBean;
 
 /// Time that moves only when a test moves it.
 public final class ManualTimers implements Timers {
+  private static final VirtualThreadSchedulerMXBean THREADS =
+      ManagementFactory.getPlatformMXBean(VirtualThreadSchedulerMXBean.class);
+
+  /// For threads that never rest, such as those of a test that makes load.
+  private static final Duration PATIENCE = Duration.ofSeconds(1);
+
   private record Due(Duration at, long order, Runnable task) {}
 
   private final Instant origin;
@@ -25,11 +34,25 @@ public final class ManualTimers implements Timers {
     this.origin = origin;
   }
 
-  /// Moves the time, and runs each timer that falls due on the way.
+  /// Moves the time in one jump, and runs the timers that have fallen due, in order.
+  ///
+  /// Code that reads the time and then sets a timer would set it too late if the jump came between
+  /// the two, so the jump waits for the virtual threads that are running.
   public void advance(Duration step) {
-    Duration end = elapsed().plus(step);
-    for (Due due = nextUntil(end); due != null; due = nextUntil(end)) {
+    awaitRest();
+    synchronized (this) {
+      elapsed = elapsed.plus(step);
+    }
+    for (Due due = nextDue(); due != null; due = nextDue()) {
       due.task().run();
+    }
+  }
+
+  private static void awaitRest() {
+    long began = System.nanoTime();
+    while (THREADS.getQueuedVirtualThreadCount() + THREADS.getMountedVirtualThreadCount() > 0
+        && System.nanoTime() - began < PATIENCE.toNanos()) {
+      LockSupport.parkNanos(100_000);
     }
   }
 
@@ -38,10 +61,10 @@ public final class ManualTimers implements Timers {
     return waiting.size();
   }
 
-  private synchronized Due nextUntil(Duration end) {
-    Due due = waiting.isEmpty() || waiting.peek().at().compareTo(end) > 0 ? null : waiting.remove();
-    elapsed = due == null ? end : due.at();
-    return due;
+  private synchronized Due nextDue() {
+    return waiting.isEmpty() || waiting.peek().at().compareTo(elapsed) > 0
+        ? null
+        : waiting.remove();
   }
 
   @Override
