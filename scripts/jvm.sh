@@ -63,9 +63,15 @@ remove_unused_builds() {
 
 # Becomes the build in folder $1, with the other arguments.
 run_build() {
-  local cache
+  local cache flags
   java_command "$1"
   choose_cache "${@:2}"
+  # `up` and `join` tell the package's unit what suits the machine's role: see DaemonFlags.
+  if [[ ${2:-} == service && -n ${KEMUDI_DAEMON:-} ]]; then
+    read -ra flags <<<"$KEMUDI_DAEMON"
+    cache=${flags[0]}
+    java+=("${flags[@]:1}")
+  fi
   [[ ! -e $1/$cache ]] || java+=("-XX:AOTCache=$1/$cache")
   # containerd inherits this, and under a stricter mask only root could enter a container's files.
   umask 022

@@ -45,8 +45,8 @@ final class Storage implements Component {
       secretKeys = () -> Optional.of(own.secretKeys());
     } else {
       byte[] first = etcd.secretFor("the first key for Secrets");
-      EtcdStore shared = new EtcdStore(etcd.client(), new Sealer(keys, timers, () -> first));
-      shared.guardDisk(etcd.folder());
+      EtcdStore shared =
+          new EtcdStore(etcd.client(), new Sealer(keys, timers, () -> first), etcd.folder());
       store = shared;
       secretKeys = () -> Optional.of(shared.secretKeys());
     }

@@ -31,6 +31,11 @@ public enum DaemonFlags {
     return CACHE + jar.resolveSibling(cache);
   }
 
+  /// As `scripts/jvm.sh` reads them from `KEMUDI_DAEMON`: the cache's name, then the other flags.
+  String forLauncher() {
+    return (cache + " " + String.join(" ", heap)).strip();
+  }
+
   /// Adapts a command line that ends with `-jar` and its file. One without a cache is given none.
   List<String> in(List<String> javaCommand) {
     String own = cacheFlag(Path.of(javaCommand.getLast()));

@@ -94,12 +94,12 @@ public final class DaemonProcess {
   /// Starts a daemon that outlives this command and its terminal, and returns once its parts have
   /// started.
   public void spawn(Role role, Consumer<String> progress) throws IOException {
-    List<String> java = DaemonFlags.of(role).in(javaCommand(ProcessHandle.current()));
+    DaemonFlags flags = DaemonFlags.of(role);
     Optional<SystemdService> service = SystemdService.find(layout);
     if (service.isPresent()) {
-      startService(service.get(), java, progress);
+      startService(service.get(), flags, progress);
     } else {
-      Process setsid = detach(java);
+      Process setsid = detach(flags.in(javaCommand(ProcessHandle.current())));
       try {
         awaitStart(setsid.getInputStream(), jvmLog(layout).toString(), progress);
       } finally {
@@ -126,11 +126,11 @@ public final class DaemonProcess {
     return builder.start();
   }
 
-  private void startService(SystemdService service, List<String> java, Consumer<String> progress)
+  private void startService(SystemdService service, DaemonFlags flags, Consumer<String> progress)
       throws IOException {
     StartReport report = new StartReport(layout);
     report.clear();
-    Optional<ProcessHandle> daemon = service.start(java);
+    Optional<ProcessHandle> daemon = service.start(javaCommand(ProcessHandle.current()), flags);
     try (InputStream replies =
         report.follow(() -> daemon.filter(ProcessHandle::isAlive).isPresent())) {
       awaitStart(replies, "`journalctl -u kemudi`", progress);

@@ -33,8 +33,8 @@ final class SystemdService {
   }
 
   /// Starts the build that this command runs, and returns its process unless that has ended.
-  Optional<ProcessHandle> start(List<String> java) throws IOException {
-    files.write(java);
+  Optional<ProcessHandle> start(List<String> java, DaemonFlags flags) throws IOException {
+    files.write(java, flags);
     Program.of("systemctl", "daemon-reload").output();
     systemctl("start");
     return process();

@@ -21,6 +21,7 @@ record UnitFiles(Path root) {
 
   private static final String MARK =
       "# Written by `kemudi up`. To change it, use `systemctl edit`.\n";
+  private static final String ROLE_SETTINGS = SERVICE + ".d/role.conf";
   private static final List<String> SLICE_SETTINGS =
       List.of("kemudi.slice.d/kemudi.conf", "kemudi-.slice.d/kemudi.conf");
 
@@ -36,13 +37,16 @@ record UnitFiles(Path root) {
 
   /// Has the unit run the jar that ends this command. It names the build and not the launcher, so
   /// that a boot never compiles or upgrades anything.
-  void write(List<String> java) throws IOException {
+  void write(List<String> java, DaemonFlags flags) throws IOException {
     if (isPackaged() && Path.of(java.getLast()).startsWith(root.resolve("usr/lib/kemudi"))) {
-      delete();
+      delete(); // the package's unit starts the launcher, which has only to be told the flags
+      write(
+          ROLE_SETTINGS,
+          "[Service]\nEnvironment=" + quoted("KEMUDI_DAEMON=" + flags.forLauncher()) + "\n");
       return;
     }
     String start =
-        Stream.concat(java.stream(), Stream.of(DaemonProcess.SERVICE_ARGUMENT))
+        Stream.concat(flags.in(java).stream(), Stream.of(DaemonProcess.SERVICE_ARGUMENT))
             .map(UnitFiles::quoted)
             // The colon keeps a `$` literal, and env takes a path that systemd itself would refuse.
             .collect(joining(" ", "ExecStart=:/usr/bin/env ", ""));
@@ -59,7 +63,7 @@ record UnitFiles(Path root) {
   /// Deletes what [#write] wrote, and nothing of the administrator's.
   void delete() throws IOException {
     Files.deleteIfExists(local(SERVICE));
-    for (String name : SLICE_SETTINGS) {
+    for (String name : Stream.concat(SLICE_SETTINGS.stream(), Stream.of(ROLE_SETTINGS)).toList()) {
       Files.deleteIfExists(local(name));
       try {
         Files.deleteIfExists(requireNonNull(local(name).getParent()));

@@ -2,9 +2,14 @@ package kemudi.app.daemon;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import kemudi.app.machine.Role;
+import kemudi.model.host.Program;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class DaemonFlagsTest {
   private static final List<String> COMMAND =
@@ -28,6 +33,29 @@ class DaemonFlagsTest {
             "-Xmn6m",
             "-jar",
             "/a b/kemudi.jar");
+  }
+
+  @Test
+  void theLauncherGivesAServiceTheSameFlags(@TempDir Path build) throws IOException {
+    Files.createFile(build.resolve("worker.aot"));
+    Files.createSymbolicLink(
+        Files.createDirectories(build.resolve("jdk/bin")).resolve("java"), Path.of("/bin/echo"));
+    String command =
+        Program.of(
+                "env",
+                "KEMUDI_DAEMON=" + DaemonFlags.WORKER.forLauncher(),
+                "bash",
+                "-c",
+                "source ../scripts/jvm.sh && run_build \"$0\" service",
+                build.toString())
+            .output();
+    assertThat(command.strip())
+        .endsWith(
+            " -Xms20m -Xmn6m -XX:AOTCache="
+                + build
+                + "/worker.aot -jar "
+                + build
+                + "/kemudi.jar service");
   }
 
   @Test

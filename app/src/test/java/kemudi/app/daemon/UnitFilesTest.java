@@ -25,7 +25,7 @@ class UnitFilesTest {
   @Test
   void aCheckoutsUnitRunsItsBuildWhateverItsPathAndLeavesNothing() throws IOException {
     UnitFiles files = new UnitFiles(root);
-    files.write(List.of("/my 100% \"$x\"/java", "-jar", "/a\\b/kemudi.jar"));
+    files.write(List.of("/my 100% \"$x\"/java", "-jar", "/a\\b/kemudi.jar"), DaemonFlags.SERVER);
     assertThat(Files.readAllLines(unit()))
         .contains(
             "ExecStart=:/usr/bin/env \"/my 100%% \\\"$x\\\"/java\" \"-jar\" \"/a\\\\b/kemudi.jar\" \"service\"",
@@ -39,11 +39,24 @@ class UnitFilesTest {
   void thePackageTakesOverFromACheckout() throws IOException {
     put(root.resolve("usr/lib/systemd/system/kemudi.service"), "");
     UnitFiles files = new UnitFiles(root);
-    files.write(List.of("java", "-jar", "/home/kemudi.jar"));
+    files.write(List.of("java", "-jar", "/home/kemudi.jar"), DaemonFlags.SERVER);
     assertThat(unit()).exists();
-    files.write(List.of("java", "-jar", root + "/usr/lib/kemudi/build-1/kemudi.jar"));
+    files.write(
+        List.of("java", "-jar", root + "/usr/lib/kemudi/build-1/kemudi.jar"), DaemonFlags.SERVER);
     assertThat(unit()).doesNotExist();
     assertThat(files.exist()).isTrue();
+  }
+
+  @Test
+  void thePackagesUnitIsToldAWorkersFlags() throws IOException {
+    put(root.resolve("usr/lib/systemd/system/kemudi.service"), "");
+    UnitFiles files = new UnitFiles(root);
+    files.write(
+        List.of("java", "-jar", root + "/usr/lib/kemudi/build-1/kemudi.jar"), DaemonFlags.WORKER);
+    assertThat(Files.readAllLines(unit().resolveSibling("kemudi.service.d/role.conf")))
+        .endsWith("[Service]", "Environment=\"KEMUDI_DAEMON=worker.aot -Xms20m -Xmn6m\"");
+    files.delete();
+    assertThat(unit().getParent()).isEmptyDirectory();
   }
 
   @Test
@@ -57,7 +70,7 @@ class UnitFilesTest {
 
   @Test
   void systemdWaitsForBothWavesOfAShutdown() throws IOException {
-    new UnitFiles(root).write(List.of("java", "-jar", "kemudi.jar"));
+    new UnitFiles(root).write(List.of("java", "-jar", "kemudi.jar"), DaemonFlags.SERVER);
     assertThat(Files.readAllLines(unit()))
         .contains("TimeoutStopSec=" + (2 * Reclaim.SHUTDOWN_GRACE.toMinutes() + 1) + "min");
   }

@@ -49,8 +49,8 @@ public final class EtcdStore extends MemoryStore {
   private final SharedCall latest;
   private final Threads threads = new Threads("etcd store");
   private final EtcdSealing sealing;
+  private final @Nullable EtcdRoom room;
   private volatile boolean open;
-  private volatile @Nullable EtcdRoom room;
 
   /// Why the follower cannot go on, such as a key that this server lacks.
   private volatile @Nullable Problem stuck;
@@ -64,23 +64,24 @@ public final class EtcdStore extends MemoryStore {
   /// The follower's own: how much memory has forgotten since it last had etcd compacted.
   private long forgottenBytes;
 
-  /// Takes a client whose member is in touch with a majority by the time of the start.
-  public EtcdStore(EtcdClient etcd, Sealer sealer) {
-    this(etcd, sealer, HISTORY_BYTES);
+  /// Takes a client whose member is in touch with a majority by the time of the start, and the
+  /// member's folder, on whose disk it keeps room.
+  public EtcdStore(EtcdClient etcd, Sealer sealer, Path folder) {
+    this(etcd, sealer, new EtcdRoom(folder), HISTORY_BYTES);
   }
 
-  /// Takes the memory that past revisions may fill.
+  /// Takes the memory that past revisions may fill, and leaves the disk to the caller.
   public EtcdStore(EtcdClient etcd, Sealer sealer, long historyBytes) {
+    this(etcd, sealer, null, historyBytes);
+  }
+
+  private EtcdStore(EtcdClient etcd, Sealer sealer, @Nullable EtcdRoom room, long historyBytes) {
     super(sealer, historyBytes);
+    this.room = room;
     this.sealing = new EtcdSealing(etcd, sealer, this::barrier);
     this.etcd = etcd;
     this.compactEvery = historyBytes / 4;
     this.latest = new SharedCall(() -> etcd.revision(ONE_ASKING) + shift);
-  }
-
-  /// Keeps room on the disk of this folder, where the member has its data.
-  public void guardDisk(Path folder) {
-    room = new EtcdRoom(folder);
   }
 
   /// Each object gets a revision of its own, as any commit gives it.

@@ -87,7 +87,7 @@ class EtcdStoreTest extends StoreContract {
 
   /// A store with a key file of its own.
   private EtcdStore server(String name) {
-    return start(new EtcdStore(etcd.client(), sealer(name)));
+    return start(new EtcdStore(etcd.client(), sealer(name), MemoryStore.HISTORY_BYTES));
   }
 
   private static List<String> keyIds(EtcdStore store) {
