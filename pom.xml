@@ -167,6 +167,8 @@
             <properties>
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = ${test.timeout}
+                junit.jupiter.extensions.autodetection.enabled = true
+                junit.jupiter.extensions.autodetection.include = kemudi.model.*
                 jqwik.tries.default = 300
                 jqwik.database =
                 jqwik.reporting.onlyfailures = true

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
+import kemudi.model.FreePorts;
 import kemudi.model.api.coordination.Lease;
 import kemudi.model.api.core.Namespace;
 import kemudi.model.api.core.Node;
@@ -62,8 +63,8 @@ class SeveralServersTest {
   private final Lifecycle parts = new Lifecycle();
   private final SystemTimers timers = parts.own(new SystemTimers());
   private final EventLoops loops = parts.own(new EventLoops());
-  private final int peerPort = TestEtcd.freePort();
-  private final int apiPort = TestEtcd.freePort();
+  private final int peerPort = FreePorts.next();
+  private final int apiPort = FreePorts.next();
   private final List<ControlPlane> servers = new ArrayList<>();
   private Path folder;
 

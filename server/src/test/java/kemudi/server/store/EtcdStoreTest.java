@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import kemudi.model.FreePorts;
 import kemudi.model.host.SafeFiles;
 import kemudi.model.http.EventLoops;
 import kemudi.model.http.HttpCaller;
@@ -54,7 +55,7 @@ class EtcdStoreTest extends StoreContract {
   void startFirst() throws IOException {
     config =
         TestEtcd.config(
-            Files.createTempDirectory(folders, ""), "a", "127.0.0.1", 0, TestEtcd.freePort());
+            Files.createTempDirectory(folders, ""), "a", "127.0.0.1", 0, FreePorts.next());
     startEtcd();
   }
 

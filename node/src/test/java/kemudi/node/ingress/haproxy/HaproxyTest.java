@@ -23,6 +23,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import kemudi.model.FreePorts;
 import kemudi.model.api.openshift.route.Route;
 import kemudi.model.net.IpAddress;
 import kemudi.model.pki.Pem;
@@ -281,7 +282,7 @@ class HaproxyTest {
     Member old = rig.pod("old");
     rig.load(List.of(route("web", "", "host: 127.0.0.1")), old);
     rig.proxy.setMembers(rig.members("", rig.pod("new")));
-    rig.proxy.setMembers(rig.members("", old, new Member(IpAddress.LOOPBACK, Rig.freePort())));
+    rig.proxy.setMembers(rig.members("", old, new Member(IpAddress.LOOPBACK, FreePorts.next())));
     rig.proxy.sweep();
     assertThat(rig.proxy.isInStep()).isTrue();
     for (int i = 0; i < 4; i++) {

@@ -8,7 +8,6 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +22,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
+import kemudi.model.FreePorts;
 import kemudi.model.api.openshift.route.Route;
 import kemudi.model.host.Layout;
 import kemudi.model.host.Program;
@@ -50,7 +50,7 @@ final class Rig implements AutoCloseable {
   final CertificateAuthority authority =
       CertificateAuthority.create("test", InstantSource.system());
   final Map<String, String> certificates = new HashMap<>(Map.of(Hosts.ANY, pem("default.test")));
-  final Listening at = new Listening(IpAddress.LOOPBACK, freePort(), freePort());
+  final Listening at = new Listening(IpAddress.LOOPBACK, FreePorts.next(), FreePorts.next());
   final Haproxy haproxy;
   final LiveProxy proxy;
   private final SystemTimers timers = new SystemTimers();
@@ -62,14 +62,6 @@ final class Rig implements AutoCloseable {
     this.folder = folder;
     haproxy = new Haproxy(Layout.under(folder), at, timers);
     proxy = new LiveProxy(haproxy);
-  }
-
-  static int freePort() {
-    try (ServerSocket socket = new ServerSocket(0, 1, IpAddress.LOOPBACK.inet())) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   String pem(String host) {

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Executors;
+import kemudi.model.FreePorts;
 import kemudi.model.api.core.Pod;
 import kemudi.model.net.IpAddress;
 import kemudi.node.network.Samples;
@@ -31,12 +32,6 @@ class PortClaimsTest {
 
   @AutoClose private final PortClaims claims = new PortClaims();
 
-  private static int freePort() throws IOException {
-    try (ServerSocket probe = new ServerSocket(0, 1, LOOPBACK)) {
-      return probe.getLocalPort();
-    }
-  }
-
   private static Claim claim(Protocol protocol, int port, int target) {
     return new Claim(
         new Frontend(IpAddress.LOOPBACK, protocol, port),
@@ -45,7 +40,7 @@ class PortClaimsTest {
 
   @Test
   void aPortGoesToTheFirstAndThenToTheNext() throws IOException {
-    Claim claim = claim(Protocol.TCP, freePort(), 1);
+    Claim claim = claim(Protocol.TCP, FreePorts.next(), 1);
     assertThat(claims.claim("Service a/old", List.of(claim))).isEmpty();
     assertThat(claims.claim("Service a/new", List.of(claim)))
         .containsExactly(Map.entry(claim.frontend(), "Service a/old"));
@@ -71,7 +66,7 @@ class PortClaimsTest {
   void relaysAllOfBothDirectionsAfterTheClientHasFinishedSending() throws Exception {
     byte[] sent = new byte[3_000_000];
     new Random(1).nextBytes(sent);
-    int port = freePort();
+    int port = FreePorts.next();
     try (ServerSocket server = new ServerSocket(0, 1, LOOPBACK);
         var threads = Executors.newVirtualThreadPerTaskExecutor()) {
       claims.claim("pod a/echo", List.of(claim(Protocol.TCP, port, server.getLocalPort())));
@@ -94,8 +89,8 @@ class PortClaimsTest {
 
   @Test
   void resetsWhenTheTargetRefuses() throws IOException {
-    int port = freePort();
-    claims.claim("pod a/down", List.of(claim(Protocol.TCP, port, freePort())));
+    int port = FreePorts.next();
+    claims.claim("pod a/down", List.of(claim(Protocol.TCP, port, FreePorts.next())));
     assertThatThrownBy(
             () -> {
               try (Socket client = new Socket(LOOPBACK, port)) {
@@ -107,7 +102,7 @@ class PortClaimsTest {
 
   @Test
   void relaysDatagramsAndTheirReplies() throws IOException {
-    int port = freePort();
+    int port = FreePorts.next();
     try (DatagramSocket server = new DatagramSocket(0, LOOPBACK);
         DatagramSocket client = new DatagramSocket(0, LOOPBACK)) {
       claims.claim("pod a/udp", List.of(claim(Protocol.UDP, port, server.getLocalPort())));

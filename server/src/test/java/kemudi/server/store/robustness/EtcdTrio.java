@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import kemudi.model.FreePorts;
 import kemudi.model.host.Layout;
 import kemudi.model.host.SafeFiles;
 import kemudi.model.http.EventLoops;
@@ -28,7 +29,6 @@ import kemudi.server.context.ServerConfig;
 import kemudi.server.etcd.Etcd;
 import kemudi.server.etcd.EtcdFailure;
 import kemudi.server.etcd.Members;
-import kemudi.server.etcd.TestEtcd;
 import kemudi.server.store.EtcdStore;
 import kemudi.server.store.Sealer;
 import kemudi.server.store.Store;
@@ -40,7 +40,7 @@ final class EtcdTrio implements AutoCloseable {
   private final Lifecycle parts = new Lifecycle();
   private final SystemTimers timers = parts.own(new SystemTimers());
   private final EventLoops loops = parts.own(new EventLoops());
-  private final int peerPort = TestEtcd.freePort();
+  private final int peerPort = FreePorts.next();
   private final Map<Integer, Etcd> members = new HashMap<>();
   private final Map<Integer, Store> stores = new ConcurrentHashMap<>();
   private final Map<Integer, ProcessHandle> processes = new ConcurrentHashMap<>();
@@ -92,7 +92,7 @@ final class EtcdTrio implements AutoCloseable {
           layout(member).data().resolve(Etcd.AUTHORITY_FILE),
           Files.readString(layout(1).data().resolve(Etcd.AUTHORITY_FILE)));
     }
-    EtcdConfig own = new EtcdConfig(name, TestEtcd.freePort(), peerPort);
+    EtcdConfig own = new EtcdConfig(name, FreePorts.next(), peerPort);
     ServerConfig config =
         new ServerConfig(
             layout(member),
