@@ -117,6 +117,28 @@ class ResourcesTest {
   }
 
   @Test
+  void theSandboxIsFilteredAndStillReapsOrphans() {
+    create(
+        "p",
+        """
+        restartPolicy: Never
+        shareProcessNamespace: true
+        containers:
+        - name: a
+          image: BOX
+          command:
+          - sh
+          - -c
+          - |
+            orphan=$(sh -c 'sleep 0.1 >/dev/null & echo $!')
+            while [ -e /proc/$orphan ]; do sleep 0.05; done
+            grep -E 'Name|Seccomp:' /proc/1/status | xargs
+        """);
+    await("p", "{.status.phase}", "Succeeded");
+    assertThat(kubectl.run("logs", "p").lines()).containsExactly("Name: pause Seccomp: 2");
+  }
+
+  @Test
   void aRuntimeClassSysctlsAndALocalSeccompProfileTakeEffect() {
     String name = kubectl.namespace();
     String profile = "/var/lib/kubelet/seccomp/" + name + ".json";

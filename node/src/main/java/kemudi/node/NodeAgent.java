@@ -205,6 +205,7 @@ public final class NodeAgent implements Component {
                     Path.of("/proc"),
                     List.of(layout.data(), new Containerd(layout).root()),
                     context.timers()),
+                keeper.sandboxFilter(),
                 options.runtimeSocket().isEmpty()));
     Registration registration =
         new Registration(

@@ -154,7 +154,7 @@ public final class ServerParts implements Parts {
     presence.follow();
     server.callOnWorkers();
     lifecycle.start(snapshots);
-    lifecycle.start(new Upkeep(timers, presence::follow));
+    lifecycle.start(new Upkeep(timers, Duration.ofSeconds(4), presence::follow));
   }
 
   private CredentialsDesk credentials() {

@@ -9,24 +9,24 @@ import kemudi.model.lifecycle.Timers;
 /// Repeats a look at the machine's addresses and certificates. Java has no event for the first, and
 /// the look is a few system calls.
 final class Upkeep implements Component {
-  private static final Duration EVERY = Duration.ofSeconds(2);
-
   private final WorkQueue<String> queue;
+  private final Duration every;
   private final Runnable look;
 
-  Upkeep(Timers timers, Runnable look) {
+  Upkeep(Timers timers, Duration every, Runnable look) {
     this.queue = new WorkQueue<>("upkeep", timers);
+    this.every = every;
     this.look = look;
   }
 
   @Override
   public void start() {
-    queue.addAfter("addresses", EVERY);
+    queue.addAfter("addresses", every);
     queue.serve(
         1,
         _ -> {
           look.run();
-          return Next.after(EVERY);
+          return Next.after(every);
         });
   }
 

@@ -32,7 +32,7 @@ final class WorkerParts implements Parts {
   private final SystemTimers timers = lifecycle.own(new SystemTimers());
   private final ServerLink link;
   private final LocalNode node;
-  private final Upkeep upkeep = new Upkeep(timers, this::follow);
+  private final Upkeep upkeep = new Upkeep(timers, Duration.ofSeconds(2), this::follow);
 
   WorkerParts(Machine machine, Consumer<String> progress) {
     this.machine = machine;

@@ -140,7 +140,8 @@ final class Fabric implements RuleSource, AutoCloseable {
     apply(layout.get(), RouteTable.read());
   }
 
-  /// Judges the last probes, mends what has gone missing, and probes again. Call it every second.
+  /// Judges the last probes, mends what has gone missing, and probes again. With peers, call it
+  /// every second.
   synchronized void round() {
     layout.ifPresent(
         wanted -> {

@@ -57,6 +57,9 @@ public final class NodeNetwork implements Component {
   /// How often peers are probed and damage is looked for. A round starts no process.
   private static final Duration ROUND = Duration.ofSeconds(1);
 
+  /// With no peer to probe, a round only puts back what someone has removed.
+  private static final Duration ROUND_ALONE = Duration.ofSeconds(3);
+
   /// How long a start waits for the server before it goes by what is on disk.
   private static final Duration PATIENCE = Duration.ofSeconds(1);
 
@@ -252,6 +255,7 @@ public final class NodeNetwork implements Component {
 
   private Next follow() {
     fabric.keep();
+    chores.addAfter(Chore.ROUND, ROUND); // it may have a peer now
     rules.wake();
     return Next.DONE;
   }
@@ -268,7 +272,7 @@ public final class NodeNetwork implements Component {
                 "another program switched net.ipv4.ip_forward off, so it is switched on again");
           }
         });
-    return Next.after(ROUND);
+    return Next.after(fabric.peers().addresses().isEmpty() ? ROUND_ALONE : ROUND);
   }
 
   private Vantage vantage() {

@@ -80,7 +80,9 @@ final class Launcher {
             attempt,
             node.groups().parent(Allowances.group(pod)),
             node.logs().folder(pod),
-            machineFile("resolv.conf"));
+            machineFile("resolv.conf"),
+            // Another handler, such as one that starts a virtual machine, may need other calls.
+            node.sandboxFilter().filter(_ -> pod.spec().runtimeClassNameOr("").isEmpty()));
   }
 
   private RuntimeConfigs configs(Pod pod) {

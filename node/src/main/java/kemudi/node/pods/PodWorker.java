@@ -99,11 +99,10 @@ final class PodWorker implements AutoCloseable {
                 context.address().toString(),
                 runtime.idPrefix());
     report = reporting.apply(report().map(Report::waiting).orElse(Map.of()));
-    if (situation.isStopping()
-        || situation.isResizing()
-        || situation.hasUntoldExit()
-        || (first && pod.status().startTime() == null)) {
+    if (situation.isStopping() || situation.isResizing() || situation.hasUntoldExit()) {
       crew.statuses().publish(report, false); // news that need not wait for the work
+    } else if (first && pod.status().startTime() == null) {
+      crew.statuses().publishUnlessOvertaken(report);
     }
     StepRunner.Result result = runner.run(situation, runtime);
     if (result.changed()) {

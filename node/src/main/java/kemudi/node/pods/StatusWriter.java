@@ -1,5 +1,6 @@
 package kemudi.node.pods;
 
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import kemudi.model.api.core.Pod;
@@ -16,6 +17,7 @@ import kemudi.node.pods.plan.Report;
 /// never holds up a container.
 final class StatusWriter implements AutoCloseable {
   private static final int WRITERS = 8;
+  private static final Duration USUAL_START = Duration.ofSeconds(1);
 
   /// `cleared` says that nothing of the pod runs or is mounted, so that its deletion may complete.
   private record Entry(Report report, boolean cleared) {}
@@ -39,6 +41,13 @@ final class StatusWriter implements AutoCloseable {
     String uid = report.situation().pod().uid();
     latest.put(uid, new Entry(report, cleared));
     queue.add(uid);
+  }
+
+  /// For a pod that has only begun to start. One that is soon running is written once, not twice.
+  void publishUnlessOvertaken(Report report) {
+    String uid = report.situation().pod().uid();
+    latest.put(uid, new Entry(report, false));
+    queue.addAfter(uid, USUAL_START);
   }
 
   /// Compares again, as is due when someone else may have written the status.

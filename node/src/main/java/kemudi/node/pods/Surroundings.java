@@ -23,6 +23,7 @@ import kemudi.node.runtime.RuntimeState;
 /// @param runtimeState whether the runtime answers and has its network
 /// @param etc the machine's `/etc`, for its `hosts` and `resolv.conf`
 /// @param allocatable what pods may request in all
+/// @param sandboxFilter the seccomp profile of sandboxes, if not the runtime's default
 /// @param ownsImages whether the runtime is ours alone, so that its unused images may be removed
 public record Surroundings(
     ContainerRuntime runtime,
@@ -36,6 +37,7 @@ public record Surroundings(
     Allowances allowances,
     Map<String, Quantity> allocatable,
     Gauges gauges,
+    Optional<Path> sandboxFilter,
     boolean ownsImages) {
 
   /// What other parts have to say before a container starts.

@@ -1,6 +1,7 @@
 package kemudi.node.runtime;
 
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.Set;
 import kemudi.model.json.Json;
 import kemudi.model.json.JsonWriter;
@@ -29,7 +30,13 @@ public record OwnRuntime(
 
   @Override
   public void launch() {
+    SandboxFilter.provide(containerd);
     containerd.launch(configuration(traits()));
+  }
+
+  @Override
+  public Optional<Path> sandboxFilter() {
+    return Optional.of(SandboxFilter.file(containerd));
   }
 
   @Override

@@ -42,6 +42,11 @@ public final class RuntimeMonitor implements Component {
     /// Gives it, once it answers, whatever it lacks of what it needs to run pods.
     void furnish(ContainerRuntime runtime);
 
+    /// A seccomp profile that suits its sandbox image better than its default one.
+    default Optional<Path> sandboxFilter() {
+      return Optional.empty();
+    }
+
     /// Helps it over the end of a command that was run in a container. This may take long.
     default void afterCommand(String containerId, String processId) throws InterruptedException {}
 

@@ -54,6 +54,7 @@ final class SimulatedNode implements Component {
                 new Allowances(memory, true),
                 shape.capacity(),
                 machine,
+                Optional.empty(),
                 false),
             Footing.API_ALONE);
     registration =

@@ -106,6 +106,7 @@ public final class TestNode
                         "pods",
                         Quantity.of(10)),
                     this,
+                    Optional.empty(),
                     true)));
     runtime.onExit = pods::wake;
   }

@@ -47,11 +47,14 @@ record Confinement(Pod pod) {
     return pod.spec().securityContextOrEmpty();
   }
 
-  Cri.SandboxSecurity ofSandbox() {
+  Cri.SandboxSecurity ofSandbox(Optional<Path> filter) {
     var security =
         Cri.SandboxSecurity.newBuilder()
             .setNamespaces(namespaces())
-            .setSeccomp(Cri.Profile.newBuilder().setType(Cri.Profile.Type.RUNTIME_DEFAULT))
+            .setSeccomp(
+                filter
+                    .map(file -> profile("Localhost", file.toString()))
+                    .orElse(profile("RuntimeDefault", "")))
             .setPrivileged(
                 Member.allOf(pod).stream()
                     .anyMatch(

@@ -26,11 +26,15 @@ public record RuntimeConfigs(Pod pod, PodNames names, Allowances allowances) {
       Optional<String> target) {}
 
   public Cri.SandboxConfig sandbox(
-      int attempt, String cgroupParent, Path logFolder, String machineResolvConf) {
+      int attempt,
+      String cgroupParent,
+      Path logFolder,
+      String machineResolvConf,
+      Optional<Path> filter) {
     var linux =
         Cri.SandboxConfig.Linux.newBuilder()
             .setCgroupParent(cgroupParent)
-            .setSecurity(new Confinement(pod).ofSandbox());
+            .setSecurity(new Confinement(pod).ofSandbox(filter));
     pod.spec()
         .securityContextOrEmpty()
         .sysctls()
