@@ -24,7 +24,8 @@ public final class Index<V, T extends Resource<T>> {
 
   /// The objects that have this value, in no order.
   public synchronized List<T> get(V value) {
-    return List.copyOf(buckets.getOrDefault(value, Map.of()).values());
+    Map<ObjectKey, T> bucket = buckets.get(value);
+    return bucket == null ? List.of() : List.copyOf(bucket.values());
   }
 
   /// How many objects have this value.

@@ -2,6 +2,7 @@ package kemudi.model.json;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
@@ -21,7 +22,11 @@ public record JsonArray(List<Json> items) implements Json, Iterable<Json> {
 
   public static <T> JsonArray from(
       Collection<T> values, Function<? super T, ? extends Json> encode) {
-    return new JsonArray(values.stream().<Json>map(encode).toList());
+    List<Json> items = new ArrayList<>(values.size());
+    for (T value : values) {
+      items.add(encode.apply(value));
+    }
+    return new JsonArray(items);
   }
 
   public static JsonArray ofStrings(Collection<String> values) {
@@ -62,15 +67,24 @@ public record JsonArray(List<Json> items) implements Json, Iterable<Json> {
 
   /// The items that are objects.
   public List<JsonObject> objects() {
-    return items.stream().filter(JsonObject.class::isInstance).map(JsonObject.class::cast).toList();
+    List<JsonObject> objects = new ArrayList<>(items.size());
+    for (Json item : items) {
+      if (item instanceof JsonObject object) {
+        objects.add(object);
+      }
+    }
+    return Collections.unmodifiableList(objects);
   }
 
   /// The items that are strings.
   public List<String> strings() {
-    return items.stream()
-        .filter(JsonString.class::isInstance)
-        .map(item -> ((JsonString) item).value())
-        .toList();
+    List<String> strings = new ArrayList<>(items.size());
+    for (Json item : items) {
+      if (item instanceof JsonString(String text)) {
+        strings.add(text);
+      }
+    }
+    return Collections.unmodifiableList(strings);
   }
 
   @Override

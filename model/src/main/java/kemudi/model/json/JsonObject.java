@@ -103,12 +103,17 @@ public final class JsonObject implements Json {
     }
     int index = indexOf(key);
     if (index < 0) {
-      return new JsonObject(inserted(keys, -index - 1, key), inserted(values, -index - 1, value));
+      int place = -index - 1;
+      JsonObject longer = spliced(place, place, 1);
+      longer.keys[place] = key;
+      longer.values[place] = value;
+      return longer;
     }
     if (values[index] == value) {
       return this;
     }
-    Json[] changed = values.clone();
+    Json[] changed = new Json[values.length];
+    System.arraycopy(values, 0, changed, 0, values.length);
     changed[index] = value;
     return new JsonObject(keys, changed);
   }
@@ -129,7 +134,7 @@ public final class JsonObject implements Json {
 
   public JsonObject without(String key) {
     int index = indexOf(key);
-    return index < 0 ? this : new JsonObject(removed(keys, index), removed(values, index));
+    return index < 0 ? this : spliced(index, index + 1, 0);
   }
 
   /// Changes the object under a key, starting from an empty one if there is none.
@@ -157,21 +162,37 @@ public final class JsonObject implements Json {
     return changed == null ? this : changed.build();
   }
 
+  // Every read and edit of an object passes through these two. The generic methods of `Arrays`
+  // would do, but the quick compiler leaves their interface calls and reflection in place.
+
+  /// As [Arrays#binarySearch] answers.
   private int indexOf(String key) {
-    return Arrays.binarySearch(keys, key);
+    int low = 0;
+    int high = keys.length - 1;
+    while (low <= high) {
+      int middle = (low + high) >>> 1;
+      int order = keys[middle].compareTo(key);
+      if (order == 0) {
+        return middle;
+      } else if (order < 0) {
+        low = middle + 1;
+      } else {
+        high = middle - 1;
+      }
+    }
+    return -low - 1;
   }
 
-  private static <T> T[] inserted(T[] array, int index, T item) {
-    T[] longer = Arrays.copyOf(array, array.length + 1);
-    System.arraycopy(array, index, longer, index + 1, array.length - index);
-    longer[index] = item;
-    return longer;
-  }
-
-  private static <T> T[] removed(T[] array, int index) {
-    T[] shorter = Arrays.copyOf(array, array.length - 1);
-    System.arraycopy(array, index + 1, shorter, index, shorter.length - index);
-    return shorter;
+  /// A copy with `gap` empty places instead of the entries from `start` up to `end`.
+  private JsonObject spliced(int start, int end, int gap) {
+    int after = keys.length - end;
+    int size = start + gap + after;
+    JsonObject copy = new JsonObject(new String[size], new Json[size]);
+    System.arraycopy(keys, 0, copy.keys, 0, start);
+    System.arraycopy(values, 0, copy.values, 0, start);
+    System.arraycopy(keys, end, copy.keys, start + gap, after);
+    System.arraycopy(values, end, copy.values, start + gap, after);
+    return copy;
   }
 
   @Override
@@ -222,7 +243,8 @@ public final class JsonObject implements Json {
       }
       return keys.isEmpty()
           ? EMPTY
-          : new JsonObject(keys.toArray(new String[0]), values.toArray(new Json[0]));
+          : new JsonObject(
+              keys.toArray(new String[keys.size()]), values.toArray(new Json[keys.size()]));
     }
   }
 }

@@ -3,6 +3,7 @@ package kemudi.model.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
 import java.util.List;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
@@ -16,6 +17,14 @@ public final class JsonWriter {
 
   public static String text(Json value) {
     return new String(bytes(value), UTF_8);
+  }
+
+  /// With a line feed at its end.
+  public static byte[] line(Json value) {
+    byte[] bytes = bytes(value);
+    byte[] line = Arrays.copyOf(bytes, bytes.length + 1);
+    line[bytes.length] = '\n';
+    return line;
   }
 
   public static byte[] bytes(Json value) {
@@ -36,7 +45,9 @@ public final class JsonWriter {
       case JsonObject object -> writeObject(object, List.of(), out);
       case JsonArray array -> {
         out.writeStartArray();
-        array.forEach(item -> write(item, out));
+        for (int i = 0; i < array.size(); i++) {
+write(array.get(i), out);
+}
         out.writeEndArray();
       }
       case JsonString(String text) -> out.writeString(text);

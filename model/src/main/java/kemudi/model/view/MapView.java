@@ -4,9 +4,9 @@ import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import kemudi.model.json.Json;
 import kemudi.model.json.JsonObject;
 import org.jspecify.annotations.Nullable;
@@ -51,9 +51,22 @@ final class MapView<T> extends AbstractMap<String, T> {
 
       @Override
       public Iterator<Map.Entry<String, T>> iterator() {
-        return IntStream.range(0, json.size())
-            .mapToObj(i -> Map.entry(json.keyAt(i), decode.apply(json.valueAt(i))))
-            .iterator();
+        return new Iterator<>() {
+          private int index;
+
+          @Override
+          public boolean hasNext() {
+            return index < json.size();
+          }
+
+          @Override
+          public Map.Entry<String, T> next() {
+            if (!hasNext()) {
+              throw new NoSuchElementException();
+            }
+            return Map.entry(json.keyAt(index), decode.apply(json.valueAt(index++)));
+          }
+        };
       }
     };
   }

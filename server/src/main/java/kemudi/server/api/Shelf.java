@@ -63,7 +63,7 @@ record Shelf<T extends Resource<T>>(KindRules<T> kind, Store store) {
   }
 
   Item item(Entry entry) {
-    return items(List.of(entry)).getFirst();
+    return kind.conversion().isEmpty() ? new Item.Stored(entry) : items(List.of(entry)).getFirst();
   }
 
   List<Item> items(List<Entry> entries) {

@@ -18,10 +18,7 @@ public final class Replies {
   }
 
   public static void json(Exchange exchange, int code, String contentType, Json body) {
-    byte[] bytes = JsonWriter.bytes(body);
-    byte[] line = Arrays.copyOf(bytes, bytes.length + 1);
-    line[bytes.length] = '\n';
-    exchange.send(code, contentType, line);
+    exchange.send(code, contentType, JsonWriter.line(body));
   }
 
   public static void text(Exchange exchange, int code, String body) {

@@ -16,8 +16,11 @@ record Member(String name, String uid) {
 
   /// Nothing for anyone but a machine that has joined.
   static Optional<Member> of(String user, List<String> groups) {
+    if (!user.startsWith(USER)) {
+      return Optional.empty();
+    }
     return groups.stream()
-        .filter(group -> user.startsWith(USER) && group.startsWith(UID_GROUP))
+        .filter(group -> group.startsWith(UID_GROUP))
         .findFirst()
         .map(
             group ->

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -31,10 +32,13 @@ final class Revisions {
     final NavigableMap<Long, Change> changes = new TreeMap<>();
     final Waiters waiters = new Waiters();
     long forgotten = origin;
+
+    /// Of the latest change, or the origin. Every request asks for it, so it takes no lock.
+    volatile long latest = origin;
   }
 
   private final ReentrantLock lock = new ReentrantLock();
-  private final Map<String, Shelf> shelves = new HashMap<>();
+  private final Map<String, Shelf> shelves = new ConcurrentHashMap<>();
   private final Deque<Change> history = new ArrayDeque<>();
   private long budget;
   private final Condition advanced = lock.newCondition();
@@ -58,6 +62,7 @@ final class Revisions {
         shelf.objects.clear();
         shelf.changes.clear();
         shelf.forgotten = from;
+        shelf.latest = from;
         shelf.waiters.wakeAll(revision);
       }
       entries.forEach(this::restore);
@@ -107,10 +112,13 @@ final class Revisions {
   }
 
   long lastChange(String collection) {
+    Shelf known = shelves.get(collection);
+    if (known != null) {
+      return known.latest;
+    }
     lock.lock();
     try {
-      Shelf shelf = shelf(collection + "/");
-      return shelf.changes.isEmpty() ? shelf.forgotten : shelf.changes.lastKey();
+      return shelf(collection + "/").latest;
     } finally {
       lock.unlock();
     }
@@ -206,8 +214,8 @@ final class Revisions {
     lock.lock();
     try {
       Shelf shelf = shelf(key);
-      Change change = new Change(next, shelf.objects.get(key), entry);
-      set(shelf.objects, key, entry);
+      Change change = new Change(next, set(shelf.objects, key, entry), entry);
+      shelf.latest = next;
       shelf.changes.put(next, change);
       history.add(change);
       spent += cost(change);
@@ -257,15 +265,14 @@ final class Revisions {
     }
   }
 
-  private static void set(Map<String, Entry> objects, String key, @Nullable Entry entry) {
-    if (entry == null) {
-      objects.remove(key);
-    } else {
-      objects.put(key, entry);
-    }
+  /// Returns what the key held.
+  private static @Nullable Entry set(Map<String, Entry> objects, String key, @Nullable Entry entry) {
+    return entry == null ? objects.remove(key) : objects.put(key, entry);
   }
 
   private Shelf shelf(String key) {
-    return shelves.computeIfAbsent(key.substring(0, key.indexOf('/')), _ -> new Shelf());
+    String collection = key.substring(0, key.indexOf('/'));
+    Shelf shelf = shelves.get(collection);
+    return shelf != null ? shelf : shelves.computeIfAbsent(collection, _ -> new Shelf());
   }
 }

@@ -19,6 +19,8 @@ import kemudi.model.http.Exchange;
 import kemudi.model.http.Upgrades;
 import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonObject;
+import kemudi.model.json.JsonWriter;
+import kemudi.model.value.Times;
 import kemudi.server.auth.Access;
 import kemudi.server.auth.User;
 import org.slf4j.Logger;
@@ -134,7 +136,7 @@ public final class AuditLog implements AutoCloseable {
     return JsonObject.of("apiVersion", "audit.k8s.io/v1")
         .with("kind", "Event")
         .with("level", "Metadata")
-        .with("stageTimestamp", clock.instant().truncatedTo(ChronoUnit.MICROS).toString())
+        .with("stageTimestamp", Times.micros(clock.instant()))
         .with("verb", cut(verb));
   }
 
@@ -194,7 +196,7 @@ public final class AuditLog implements AutoCloseable {
         event.object("user").string("username").equals(User.ANONYMOUS.name())
             ? "audit-strangers.log"
             : "audit.log";
-    append(name, (event + "\n").getBytes(UTF_8));
+    append(name, JsonWriter.line(event));
   }
 
   private synchronized void append(String name, byte[] line) {

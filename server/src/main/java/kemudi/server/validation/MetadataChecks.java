@@ -20,7 +20,8 @@ public final class MetadataChecks {
       ObjectMeta metadata, NameRule rule, boolean namespaced, FieldErrors errors) {
     String prefix = metadata.generateName();
     if (!prefix.isEmpty()) {
-      rule.problems(prefix.replaceFirst("(?<=.)-$", "a"))
+      boolean dangling = prefix.length() > 1 && prefix.endsWith("-");
+      rule.problems(dangling ? prefix.substring(0, prefix.length() - 1) + "a" : prefix)
           .forEach(problem -> errors.at("generateName").invalid(prefix, problem));
     }
     if (metadata.name().isEmpty()) {

@@ -86,10 +86,13 @@ public final class Rbac implements Authorizer {
   public Decision decide(User user, Access access) {
     String namespace = access instanceof Access.ToResource to ? to.namespace() : "";
     List<String> problems = new ArrayList<>();
-    for (Grant grant : grants(user, namespace)) {
-      for (PolicyRule rule : rulesOf(grant, problems)) {
-        if (Permissions.allows(rule, access)) {
-          return new Decision(true, grant.explain());
+    awaitMirrors();
+    for (Holder holder : holders(user, namespace)) {
+      for (Grant grant : grants(holder)) {
+        for (PolicyRule rule : rulesOf(grant, problems)) {
+          if (Permissions.allows(rule, access)) {
+            return new Decision(true, grant.explain());
+          }
         }
       }
     }
@@ -104,7 +107,10 @@ public final class Rbac implements Authorizer {
   public Held heldBy(User user, String namespace) {
     List<PolicyRule> rules = new ArrayList<>();
     List<String> problems = new ArrayList<>();
-    grants(user, namespace).forEach(grant -> rules.addAll(rulesOf(grant, problems)));
+    awaitMirrors();
+    for (Holder holder : holders(user, namespace)) {
+      grants(holder).forEach(grant -> rules.addAll(rulesOf(grant, problems)));
+    }
     return new Held(rules.stream().distinct().toList(), problems);
   }
 
@@ -123,26 +129,35 @@ public final class Rbac implements Authorizer {
     return rules.orElse(List.of());
   }
 
-  private List<Grant> grants(User user, String namespace) {
-    mirrors.forEach(freshness::await);
-    List<Grant> grants = new ArrayList<>();
-    for (Holder holder : holders("", user)) {
-      clusterBindings
-          .get(holder)
-          .forEach(each -> grants.add(new Grant(each, each.roleRef(), holder)));
+  private void awaitMirrors() {
+    for (Informer<?> mirror : mirrors) {
+      freshness.await(mirror);
     }
-    if (!namespace.isEmpty()) {
-      for (Holder holder : holders(namespace, user)) {
-        bindings.get(holder).forEach(each -> grants.add(new Grant(each, each.roleRef(), holder)));
+  }
+
+  private List<Grant> grants(Holder holder) {
+    List<Grant> grants = new ArrayList<>();
+    if (holder.scope().isEmpty()) {
+      for (ClusterRoleBinding each : clusterBindings.get(holder)) {
+        grants.add(new Grant(each, each.roleRef(), holder));
+      }
+    } else {
+      for (RoleBinding each : bindings.get(holder)) {
+        grants.add(new Grant(each, each.roleRef(), holder));
       }
     }
     return grants;
   }
 
-  private static List<Holder> holders(String scope, User user) {
+  /// All that a user is in the whole cluster, and then in a namespace.
+  private static List<Holder> holders(User user, String namespace) {
     List<Holder> holders = new ArrayList<>();
-    holders.add(new Holder(scope, false, user.name()));
-    user.groups().forEach(group -> holders.add(new Holder(scope, true, group)));
+    for (String scope : namespace.isEmpty() ? List.of("") : List.of("", namespace)) {
+      holders.add(new Holder(scope, false, user.name()));
+      for (String group : user.groups()) {
+        holders.add(new Holder(scope, true, group));
+      }
+    }
     return holders;
   }
 
