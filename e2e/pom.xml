@@ -14,8 +14,6 @@
     <!-- ./check sets these: to compile the tests but not run them, and to fail if none matches. -->
     <e2e.skip>false</e2e.skip>
     <e2e.required>false</e2e.required>
-    <!-- The tests mostly wait, so classes run side by side: each JVM has shared clusters of its own. -->
-    <e2e.forks>2</e2e.forks>
     <test.timeout>10m</test.timeout>
   </properties>
 
@@ -66,7 +64,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <forkCount>${e2e.forks}</forkCount>
           <skipTests>${e2e.skip}</skipTests>
           <failIfNoSpecifiedTests>${e2e.required}</failIfNoSpecifiedTests>
         </configuration>

@@ -46,8 +46,8 @@ public final class JsonWriter {
       case JsonArray array -> {
         out.writeStartArray();
         for (int i = 0; i < array.size(); i++) {
-write(array.get(i), out);
-}
+          write(array.get(i), out);
+        }
         out.writeEndArray();
       }
       case JsonString(String text) -> out.writeString(text);

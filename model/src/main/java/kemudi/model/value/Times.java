@@ -29,7 +29,8 @@ public final class Times {
 
   public static String micros(Instant time) {
     String whole = seconds(time);
-    String fraction = Integer.toString(1_000_000 + time.get(ChronoField.MICRO_OF_SECOND)).substring(1);
+    String fraction =
+        Integer.toString(1_000_000 + time.get(ChronoField.MICRO_OF_SECOND)).substring(1);
     return whole.substring(0, whole.length() - 1) + "." + fraction + "Z";
   }
 

@@ -2,7 +2,6 @@ package kemudi.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Arrays;
 import kemudi.model.http.Exchange;
 import kemudi.model.json.Json;
 import kemudi.model.json.JsonWriter;

@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -266,7 +265,8 @@ final class Revisions {
   }
 
   /// Returns what the key held.
-  private static @Nullable Entry set(Map<String, Entry> objects, String key, @Nullable Entry entry) {
+  private static @Nullable Entry set(
+      Map<String, Entry> objects, String key, @Nullable Entry entry) {
     return entry == null ? objects.remove(key) : objects.put(key, entry);
   }
 
