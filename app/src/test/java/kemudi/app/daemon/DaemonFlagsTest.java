@@ -19,7 +19,13 @@ class DaemonFlagsTest {
   void aServerGetsTheWholeCache() {
     assertThat(DaemonFlags.of(Role.SERVER_WITHOUT_NODE).in(COMMAND))
         .containsExactly(
-            "java", "-Xmn16m", "-XX:AOTCache=/a b/kemudi.aot", "-jar", "/a b/kemudi.jar");
+            "java",
+            "-Xmn16m",
+            "-XX:AOTCache=/a b/kemudi.aot",
+            "-XX:C1MaxInlineSize=55",
+            "-XX:C1InlineStackLimit=20",
+            "-jar",
+            "/a b/kemudi.jar");
   }
 
   @Test
@@ -61,6 +67,9 @@ class DaemonFlagsTest {
   @Test
   void aBuildWithoutCachesIsGivenNone() {
     List<String> plain = List.of("java", "-jar", "/a/kemudi.jar");
-    assertThat(DaemonFlags.of(Role.SERVER).in(plain)).isEqualTo(plain);
+    assertThat(DaemonFlags.of(Role.SERVER).in(plain))
+        .startsWith("java")
+        .endsWith("-jar", "/a/kemudi.jar")
+        .noneMatch(word -> word.contains("AOTCache"));
   }
 }

@@ -28,7 +28,7 @@ class UnitFilesTest {
     files.write(List.of("/my 100% \"$x\"/java", "-jar", "/a\\b/kemudi.jar"), DaemonFlags.SERVER);
     assertThat(Files.readAllLines(unit()))
         .contains(
-            "ExecStart=:/usr/bin/env \"/my 100%% \\\"$x\\\"/java\" \"-jar\" \"/a\\\\b/kemudi.jar\" \"service\"",
+            "ExecStart=:/usr/bin/env \"/my 100%% \\\"$x\\\"/java\" \"-XX:C1MaxInlineSize=55\" \"-XX:C1InlineStackLimit=20\" \"-jar\" \"/a\\\\b/kemudi.jar\" \"service\"",
             "KillMode=process");
     assertThat(files.areForeign()).isFalse();
     files.delete();

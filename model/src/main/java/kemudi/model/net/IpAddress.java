@@ -57,7 +57,7 @@ public record IpAddress(boolean isV6, BigInteger bits) implements Comparable<IpA
   }
 
   public boolean isLoopback() {
-    return inet().isLoopbackAddress();
+    return isV6 ? inet().isLoopbackAddress() : bits.intValue() >>> 24 == 127;
   }
 
   public IpAddress plus(long offset) {

@@ -1,6 +1,7 @@
 package kemudi.server.auth;
 
 import java.util.List;
+import java.util.function.Supplier;
 import kemudi.model.client.ApiException;
 import kemudi.model.object.ResourceType;
 
@@ -8,17 +9,27 @@ import kemudi.model.object.ResourceType;
 @FunctionalInterface
 public interface Authorizer {
   /// Lets `system:masters` do anything and everyone else nothing.
-  Authorizer MASTERS_ONLY = (user, _) -> new Decision(user.isMaster(), "");
+  Authorizer MASTERS_ONLY = (user, _) -> new Decision(user.isMaster(), () -> "");
 
-  /// An answer, with a reason that may be "".
-  record Decision(boolean allowed, String reason) {}
+  /// An answer. Few ask why something is allowed, so the words are found only then.
+  record Decision(boolean allowed, Supplier<String> explanation) {
+    public Decision(boolean allowed, String reason) {
+      this(allowed, () -> reason);
+    }
+
+    /// It may be "".
+    public String reason() {
+      return explanation.get();
+    }
+  }
 
   Decision decide(User user, Access access);
 
   /// Allows what any of them allows. A refusal has the first reason that one of them gave.
   static Authorizer anyOf(List<Authorizer> authorizers) {
+    Decision silence = new Decision(false, "");
     return (user, access) -> {
-      Decision refusal = new Decision(false, "");
+      Decision refusal = silence;
       for (Authorizer authorizer : authorizers) {
         Decision decision = authorizer.decide(user, access);
         if (decision.allowed()) {

@@ -30,6 +30,8 @@ import kemudi.server.auth.Access;
 /// @param call present if the URL has the form of a resource's, served or not; it has no body yet,
 ///   and its type has no kind
 public record Target(List<String> segments, Optional<Call> call) {
+  private static final Set<String> OF_A_NAMESPACE = Set.of("status", "finalize");
+
   /// Throws an [ApiException] for a URL that can ask for nothing.
   public static Target of(Exchange exchange) {
     try {
@@ -78,6 +80,9 @@ public record Target(List<String> segments, Optional<Call> call) {
   /// What a GET needs besides, if it opens a session in a container: a WebSocket starts with a GET,
   /// and the right to read must not be the right to run commands.
   Optional<Access> sessionAccess(Exchange exchange) {
+    if (call.isEmpty() || call.get().subresource().isEmpty()) {
+      return Optional.empty();
+    }
     return call.filter(each -> each.verb() == Verb.GET && opensSession(each, exchange))
         .map(
             each ->
@@ -101,7 +106,7 @@ public record Target(List<String> segments, Optional<Call> call) {
     String namespace = "";
     if (rest.size() > 2
         && rest.getFirst().equals("namespaces")
-        && !Set.of("status", "finalize").contains(List.copyOf(rest).get(2))) {
+        && !OF_A_NAMESPACE.contains(segments.get(segments.size() - rest.size() + 2))) {
       rest.remove();
       namespace = segment(rest);
     }

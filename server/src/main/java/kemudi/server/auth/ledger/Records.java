@@ -78,18 +78,23 @@ public final class Records {
 
   /// What a ConfigMap says, as fresh and as cheap as [#exists]. It is read once for each change.
   public <T> Supplier<T> view(ObjectKey key, Function<Optional<ConfigMap>, T> reader) {
-    record Seen<V>(long revision, V value) {}
+    record Seen<V>(long checkedAt, long revision, V value) {}
     String storeKey = storeKey(key);
     AtomicReference<@Nullable Seen<T>> last = new AtomicReference<>();
     return () -> {
+      long now = store.revision(); // before the entry, which is then no older
+      Seen<T> seen = last.get();
+      if (seen != null && seen.checkedAt() == now) {
+        return seen.value();
+      }
       Optional<Entry> entry = Optional.ofNullable(store.get(storeKey));
       long revision = entry.map(Entry::revision).orElse(0L);
-      Seen<T> seen = last.get();
-      if (seen == null || seen.revision() != revision) {
-        seen = new Seen<>(revision, reader.apply(entry.map(found -> new ConfigMap(found.tree()))));
-        last.set(seen);
-      }
-      return seen.value();
+      T value =
+          seen != null && seen.revision() == revision
+              ? seen.value()
+              : reader.apply(entry.map(found -> new ConfigMap(found.tree())));
+      last.set(new Seen<>(now, revision, value));
+      return value;
     };
   }
 

@@ -91,7 +91,7 @@ public final class Rbac implements Authorizer {
       for (Grant grant : grants(holder)) {
         for (PolicyRule rule : rulesOf(grant, problems)) {
           if (Permissions.allows(rule, access)) {
-            return new Decision(true, grant.explain());
+            return new Decision(true, grant::explain);
           }
         }
       }

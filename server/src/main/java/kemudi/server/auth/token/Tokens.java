@@ -70,7 +70,9 @@ public final class Tokens {
     }
   }
 
-  private record Signed(Claims claims, User user, VerifyingKey key, List<String> ties, String id) {}
+  /// What a token with a good signature says, read once.
+  private record Signed(
+      Claims claims, Bearer bearer, Claims.Named account, VerifyingKey key, String id) {}
 
   public Tokens(
       Keyring keys,
@@ -111,8 +113,9 @@ public final class Tokens {
     }
     Signed known = signed.get(token);
     Claims claims = known.claims();
+    Bearer bearer = known.bearer();
     List<String> shared = new ArrayList<>(audiences);
-    shared.retainAll(claims.audiences());
+    shared.retainAll(bearer.audiences());
     if (shared.isEmpty()) {
       throw new Refused(
           "token audiences "
@@ -129,22 +132,20 @@ public final class Tokens {
     } else if (keys.isRetired(known.key())) {
       throw new Refused("the key that signed the token has been retired");
     } else {
-      requireTimely(claims);
+      requireTimely(claims.notBefore(), bearer.expiry());
       requireBoundObject(claims);
     }
-    requirePresent(ServiceAccount.TYPE, claims.namespace(), claims.account(), accounts::find);
-    return new Bearer(
-        known.user(),
-        shared,
-        claims.isStored() ? Instant.MAX : claims.expiry().plus(LEEWAY),
-        known.ties());
+    requirePresent(ServiceAccount.TYPE, claims.namespace(), known.account(), accounts::find);
+    return new Bearer(bearer.user(), shared, bearer.expiry(), bearer.ties());
   }
 
   private Signed read(String token) {
     Supplier<Refused> invalid = () -> new Refused("invalid bearer token");
     VerifyingKey key = keys.namedBy(token).orElseThrow(invalid);
     Claims claims = new Claims(key.verify(token).orElseThrow(invalid));
-    return new Signed(claims, claims.user(), key, claims.ties(), idOf(token));
+    Instant end = claims.isStored() ? Instant.MAX : claims.expiry().plus(LEEWAY);
+    Bearer bearer = new Bearer(claims.user(), claims.audiences(), end, claims.ties());
+    return new Signed(claims, bearer, claims.account(), key, idOf(token));
   }
 
   /// It leaves out the signature, which can be written in several ways.
@@ -153,11 +154,11 @@ public final class Tokens {
     return "token-" + JoinToken.sha256(signed.getBytes(UTF_8)).substring(0, 16);
   }
 
-  private void requireTimely(Claims claims) {
+  private void requireTimely(Instant start, Instant end) {
     Instant now = clock.instant();
-    if (now.minus(LEEWAY).isAfter(claims.expiry())) {
+    if (now.isAfter(end)) {
       throw new Refused("service account token has expired");
-    } else if (now.plus(LEEWAY).isBefore(claims.notBefore())) {
+    } else if (now.isBefore(start) && now.plus(LEEWAY).isBefore(start)) {
       throw new Refused("service account token is not valid yet");
     }
   }
@@ -196,11 +197,10 @@ public final class Tokens {
       Function<ObjectKey, Optional<T>> mirror) {
     ObjectKey objectKey = new ObjectKey(namespace, named.name());
     Predicate<T> same = object -> object.uid().equals(named.uid());
-    Optional<T> found =
-        mirror.apply(objectKey).filter(same).or(() -> client.find(type, objectKey).filter(same));
-    Instant deadline =
-        found.map(object -> object.metadata().deletionTimestamp()).orElse(Instant.MAX);
-    if (found.isEmpty() || deadline.isBefore(clock.instant().minus(LEEWAY))) {
+    Optional<T> mirrored = mirror.apply(objectKey).filter(same);
+    Optional<T> found = mirrored.isPresent() ? mirrored : client.find(type, objectKey).filter(same);
+    Instant deadline = found.isEmpty() ? Instant.MIN : found.get().metadata().deletionTimestamp();
+    if (deadline != null && deadline.isBefore(clock.instant().minus(LEEWAY))) {
       throw new Refused("service account token has been invalidated");
     }
   }

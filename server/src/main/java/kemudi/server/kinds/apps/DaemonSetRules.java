@@ -21,6 +21,8 @@ import kemudi.server.validation.LabelChecks;
 
 /// The DaemonSet kind.
 final class DaemonSetRules implements KindRules<DaemonSet> {
+  private static final Traits TRAITS = Workloads.traits("ds");
+
   /// Counts the changes of the template alone. It was a field in the first versions of the kind.
   private static final String TEMPLATE_GENERATION = "deprecated.daemonset.template.generation";
 
@@ -33,7 +35,7 @@ final class DaemonSetRules implements KindRules<DaemonSet> {
 
   @Override
   public Traits traits() {
-    return Workloads.traits("ds");
+    return TRAITS;
   }
 
   @Override

@@ -18,6 +18,7 @@ import kemudi.server.validation.FieldErrors;
 
 /// The Deployment kind.
 final class DeploymentRules implements KindRules<Deployment> {
+  private static final Traits TRAITS = Workloads.traits("deploy");
   private static final IntOrString QUARTER = IntOrString.of("25%");
 
   @Override
@@ -27,7 +28,7 @@ final class DeploymentRules implements KindRules<Deployment> {
 
   @Override
   public Traits traits() {
-    return Workloads.traits("deploy");
+    return TRAITS;
   }
 
   @Override

@@ -18,6 +18,8 @@ import kemudi.server.validation.FieldErrors;
 
 /// The ReplicaSet kind.
 final class ReplicaSetRules implements KindRules<ReplicaSet> {
+  private static final Traits TRAITS = Workloads.traits("rs");
+
   @Override
   public ResourceType<ReplicaSet> type() {
     return ReplicaSet.TYPE;
@@ -25,7 +27,7 @@ final class ReplicaSetRules implements KindRules<ReplicaSet> {
 
   @Override
   public Traits traits() {
-    return Workloads.traits("rs");
+    return TRAITS;
   }
 
   @Override

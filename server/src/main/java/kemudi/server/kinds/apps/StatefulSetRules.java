@@ -28,6 +28,7 @@ import kemudi.server.validation.FieldErrors;
 
 /// The StatefulSet kind.
 final class StatefulSetRules implements KindRules<StatefulSet> {
+  private static final Traits TRAITS = Workloads.traits("sts").named(NameRule.DNS_LABEL);
   private static final List<String> MUTABLE =
       List.of(
           "replicas",
@@ -46,7 +47,7 @@ final class StatefulSetRules implements KindRules<StatefulSet> {
   /// Its name becomes part of its pods' host names.
   @Override
   public Traits traits() {
-    return Workloads.traits("sts").named(NameRule.DNS_LABEL);
+    return TRAITS;
   }
 
   @Override

@@ -18,6 +18,8 @@ import kemudi.server.rules.WriteContext;
 /// Service accounts, with the `token` subresource.
 public record ServiceAccountRules(Tokens tokens, Client client)
     implements KindRules<ServiceAccount> {
+  private static final Traits TRAITS =
+      Traits.USUAL.shortNames("sa").with(Trait.RETURNS_DELETED, Trait.QUALIFIED_FINALIZERS);
   private static final String ENFORCE_SECRETS = "kubernetes.io/enforce-mountable-secrets";
 
   @Override
@@ -27,7 +29,7 @@ public record ServiceAccountRules(Tokens tokens, Client client)
 
   @Override
   public Traits traits() {
-    return Traits.USUAL.shortNames("sa").with(Trait.RETURNS_DELETED, Trait.QUALIFIED_FINALIZERS);
+    return TRAITS;
   }
 
   @Override

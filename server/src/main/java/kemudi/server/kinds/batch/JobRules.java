@@ -27,6 +27,8 @@ import kemudi.server.validation.FieldErrors;
 
 /// The Job kind.
 final class JobRules implements KindRules<Job> {
+  private static final Traits TRAITS =
+      Traits.USUAL.inCategories("all").with(Trait.GENERATION, Trait.ORPHANS_BY_DEFAULT);
   private static final List<String> IMMUTABLE =
       List.of(
           "selector",
@@ -43,7 +45,7 @@ final class JobRules implements KindRules<Job> {
 
   @Override
   public Traits traits() {
-    return Traits.USUAL.inCategories("all").with(Trait.GENERATION, Trait.ORPHANS_BY_DEFAULT);
+    return TRAITS;
   }
 
   @Override

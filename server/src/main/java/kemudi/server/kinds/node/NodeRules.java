@@ -24,6 +24,8 @@ import kemudi.server.validation.FieldErrors;
 
 /// The Node kind.
 final class NodeRules implements KindRules<Node> {
+  private static final Traits TRAITS =
+      Traits.USUAL.shortNames("no").with(Trait.STATUS_ON_CREATE, Trait.QUALIFIED_FINALIZERS);
   private final List<Subresource<Node>> streams;
 
   NodeRules(List<Subresource<Node>> streams) {
@@ -37,7 +39,7 @@ final class NodeRules implements KindRules<Node> {
 
   @Override
   public Traits traits() {
-    return Traits.USUAL.shortNames("no").with(Trait.STATUS_ON_CREATE, Trait.QUALIFIED_FINALIZERS);
+    return TRAITS;
   }
 
   @Override

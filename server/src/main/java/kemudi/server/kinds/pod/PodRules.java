@@ -22,6 +22,11 @@ import org.jspecify.annotations.Nullable;
 
 /// The Pod kind.
 final class PodRules implements KindRules<Pod> {
+  private static final Traits TRAITS =
+      Traits.USUAL
+          .shortNames("po")
+          .inCategories("all")
+          .with(Trait.GENERATION, Trait.RETURNS_DELETED, Trait.QUALIFIED_FINALIZERS);
   private final List<Subresource<Pod>> subresources;
 
   PodRules(Client client, List<Subresource<Pod>> connections) {
@@ -44,10 +49,7 @@ final class PodRules implements KindRules<Pod> {
 
   @Override
   public Traits traits() {
-    return Traits.USUAL
-        .shortNames("po")
-        .inCategories("all")
-        .with(Trait.GENERATION, Trait.RETURNS_DELETED, Trait.QUALIFIED_FINALIZERS);
+    return TRAITS;
   }
 
   @Override

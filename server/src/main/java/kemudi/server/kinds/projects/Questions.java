@@ -22,6 +22,9 @@ public record Questions(Authorizer authorizer) implements Route {
 
   @Override
   public boolean answer(Exchange exchange, Target target, User user) throws IOException {
+    if (target.segments().size() != 4) { // spares most requests the making of their path
+      return false;
+    }
     switch (exchange.method() + " " + target.path()) {
       case "GET /apis/project.openshift.io/v1/projectrequests" -> // being let in is the answer
           Replies.json(

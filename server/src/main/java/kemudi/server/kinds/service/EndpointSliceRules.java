@@ -21,6 +21,7 @@ import kemudi.server.validation.FieldErrors;
 
 /// The EndpointSlice kind.
 final class EndpointSliceRules implements KindRules<EndpointSlice> {
+  private static final Traits TRAITS = Traits.USUAL.with(Trait.GENERATION);
   private static final int MOST_ENDPOINTS = 1000;
   private static final int MOST_ADDRESSES = 100;
   private static final int MOST_PORTS = 20_000;
@@ -33,7 +34,7 @@ final class EndpointSliceRules implements KindRules<EndpointSlice> {
 
   @Override
   public Traits traits() {
-    return Traits.USUAL.with(Trait.GENERATION);
+    return TRAITS;
   }
 
   @Override

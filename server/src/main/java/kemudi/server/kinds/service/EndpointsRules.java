@@ -17,6 +17,12 @@ import kemudi.server.validation.PortChecks;
 
 /// The Endpoints kind.
 final class EndpointsRules implements KindRules<Endpoints> {
+  private static final Traits TRAITS =
+      Traits.USUAL
+          .shortNames("ep")
+          .called("endpoints", "EndpointsList")
+          .with(Trait.CREATED_BY_UPDATE, Trait.QUALIFIED_FINALIZERS);
+
   @Override
   public ResourceType<Endpoints> type() {
     return Endpoints.TYPE;
@@ -24,10 +30,7 @@ final class EndpointsRules implements KindRules<Endpoints> {
 
   @Override
   public Traits traits() {
-    return Traits.USUAL
-        .shortNames("ep")
-        .called("endpoints", "EndpointsList")
-        .with(Trait.CREATED_BY_UPDATE, Trait.QUALIFIED_FINALIZERS);
+    return TRAITS;
   }
 
   @Override

@@ -31,6 +31,12 @@ import kemudi.server.validation.FieldErrors;
 
 /// The Service kind.
 final class ServiceRules implements KindRules<Service> {
+  private static final Traits TRAITS =
+      Traits.USUAL
+          .named(NameRule.DNS_1035_LABEL)
+          .shortNames("svc")
+          .inCategories("all")
+          .with(Trait.CREATED_BY_UPDATE, Trait.RETURNS_DELETED, Trait.QUALIFIED_FINALIZERS);
   private final ClusterIps clusterIps;
   private final Supplier<PortRange> nodePortRange;
   private final Supplier<List<Node>> nodes;
@@ -57,11 +63,7 @@ final class ServiceRules implements KindRules<Service> {
 
   @Override
   public Traits traits() {
-    return Traits.USUAL
-        .named(NameRule.DNS_1035_LABEL)
-        .shortNames("svc")
-        .inCategories("all")
-        .with(Trait.CREATED_BY_UPDATE, Trait.RETURNS_DELETED, Trait.QUALIFIED_FINALIZERS);
+    return TRAITS;
   }
 
   @Override
