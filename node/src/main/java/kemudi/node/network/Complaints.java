@@ -8,7 +8,7 @@ import kemudi.model.lifecycle.Problem;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/// Runs chores that are repeated every second, and logs each one's failure once, not every second.
+/// Runs chores that are repeated in every round, and logs each one's failure once, not each time.
 final class Complaints {
   private static final Logger LOG = LoggerFactory.getLogger(Complaints.class);
 

@@ -57,7 +57,7 @@ record RulesCheck(Request request) implements Check {
             }));
   }
 
-  /// What a node needs whatever runs on it. Its daemon mends both within a second, if it can.
+  /// What a node needs whatever runs on it. Its daemon mends both within seconds, if it can.
   static Verdict basics(Sight sight, String node) {
     RulesProbe.Rules rules = sight.ask(node, new RulesProbe());
     if (!rules.present()) {
