@@ -21,7 +21,10 @@ record UnitFiles(Path root) {
 
   private static final String MARK =
       "# Written by `kemudi up`. To change it, use `systemctl edit`.\n";
-  private static final String ROLE_SETTINGS = SERVICE + ".d/role.conf";
+
+  /// Its name sorts before that of `systemctl edit`, which therefore wins.
+  private static final String ROLE_SETTINGS = SERVICE + ".d/10-role.conf";
+
   private static final List<String> SLICE_SETTINGS =
       List.of("kemudi.slice.d/kemudi.conf", "kemudi-.slice.d/kemudi.conf");
 

@@ -53,7 +53,7 @@ class UnitFilesTest {
     UnitFiles files = new UnitFiles(root);
     files.write(
         List.of("java", "-jar", root + "/usr/lib/kemudi/build-1/kemudi.jar"), DaemonFlags.WORKER);
-    assertThat(Files.readAllLines(unit().resolveSibling("kemudi.service.d/role.conf")))
+    assertThat(Files.readAllLines(unit().resolveSibling("kemudi.service.d/10-role.conf")))
         .endsWith("[Service]", "Environment=\"KEMUDI_DAEMON=worker.aot -Xms20m -Xmn6m\"");
     files.delete();
     assertThat(unit().getParent()).isEmptyDirectory();

@@ -1,6 +1,8 @@
 package kemudi.model.value;
 
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
@@ -8,38 +10,30 @@ import java.util.regex.Pattern;
 
 /// The API's two forms of a moment: UTC in whole seconds, and UTC with exactly six decimals.
 public final class Times {
+  private static final long YEAR_10000 = 253_402_300_800L;
   private static final Pattern RFC_3339 =
       Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?(Z|[-+]\\d\\d:\\d\\d)");
-
-  private record Shown(long second, String text) {}
-
-  /// Nearly every time that is written or read is of the present second, and converting is slow.
-  private static volatile Shown latest = new Shown(0, "1970-01-01T00:00:00Z");
 
   private Times() {}
 
   public static String seconds(Instant time) {
-    Shown shown = latest;
-    if (shown.second() != time.getEpochSecond()) {
-      shown = new Shown(time.getEpochSecond(), time.truncatedTo(ChronoUnit.SECONDS).toString());
-      latest = shown;
+    long second = time.getEpochSecond();
+    if (second < 0 || second >= YEAR_10000) {
+      return time.truncatedTo(ChronoUnit.SECONDS).toString();
     }
-    return shown.text();
+    // Every write needs this, and a DateTimeFormatter is slow.
+    LocalDateTime utc = LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC);
+    return utc + (second % 60 == 0 ? ":00Z" : "Z");
   }
 
   public static String micros(Instant time) {
     String whole = seconds(time);
-    String fraction =
-        Integer.toString(1_000_000 + time.get(ChronoField.MICRO_OF_SECOND)).substring(1);
-    return whole.substring(0, whole.length() - 1) + "." + fraction + "Z";
+    String fraction = Integer.toString(1_000_000 + time.get(ChronoField.MICRO_OF_SECOND));
+    return whole.substring(0, whole.length() - 1) + "." + fraction.substring(1) + "Z";
   }
 
   /// Reads an RFC 3339 time, or throws [IllegalArgumentException].
   public static Instant parse(String text) {
-    Shown shown = latest;
-    if (text.equals(shown.text()) && Character.isDigit(text.charAt(0))) {
-      return Instant.ofEpochSecond(shown.second());
-    }
     String refusal = "parsing time \"" + text + "\": expected a form such as 2006-01-02T15:04:05Z";
     if (!RFC_3339.matcher(text).matches()) {
       throw new IllegalArgumentException(refusal);

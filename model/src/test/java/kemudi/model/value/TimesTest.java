@@ -14,6 +14,8 @@ class TimesTest {
   @CsvSource({
     "2026-01-02T03:04:00Z, 2026-01-02T03:04:00Z, 2026-01-02T03:04:00.000000Z",
     "2026-01-02T03:04:00.000012999Z, 2026-01-02T03:04:00Z, 2026-01-02T03:04:00.000012Z",
+    "2026-01-02T00:00:59Z, 2026-01-02T00:00:59Z, 2026-01-02T00:00:59.000000Z",
+    "1970-01-01T00:00:00Z, 1970-01-01T00:00:00Z, 1970-01-01T00:00:00.000000Z",
     "1969-12-31T23:59:59.5Z, 1969-12-31T23:59:59Z, 1969-12-31T23:59:59.500000Z",
     "0001-01-01T00:00:00Z, 0001-01-01T00:00:00Z, 0001-01-01T00:00:00.000000Z"
   })
@@ -25,7 +27,7 @@ class TimesTest {
   }
 
   @Test
-  void aYearOfFiveDigitsIsRefusedEvenIfItWasJustWritten() {
+  void aYearOfFiveDigitsIsRefused() {
     String written = Times.seconds(Instant.parse("+10000-01-01T00:00:00Z"));
     assertThatIllegalArgumentException().isThrownBy(() -> Times.parse(written));
   }

@@ -42,9 +42,14 @@ final class SandboxFilter {
   }
 
   static void provide(Containerd containerd) {
+    Path file = file(containerd);
+    String text = profile().toString();
     try {
-      Files.createDirectories(containerd.state());
-      SafeFiles.write(file(containerd), profile().toString());
+      // A runtime that already runs must be usable on a full disk.
+      if (!Files.exists(file) || !Files.readString(file).equals(text)) {
+        Files.createDirectories(containerd.state());
+        SafeFiles.write(file, text);
+      }
     } catch (IOException e) {
       throw new Problem(
           "sandbox-image",

@@ -19,6 +19,7 @@ import kemudi.model.api.core.PodCondition;
 import kemudi.model.api.core.PodStatus;
 import kemudi.model.api.core.Secret;
 import kemudi.model.api.meta.DeleteOptions;
+import kemudi.model.api.node.RuntimeClass;
 import kemudi.model.build.BuildPods;
 import kemudi.model.object.ObjectKey;
 import kemudi.node.runtime.Cri;
@@ -209,6 +210,39 @@ class PodsTest {
     awaitReady();
     assertThat(status().podIP()).isEqualTo("10.244.0.3");
     assertThat(node.admitted).containsEntry("uid-web", "10.244.0.3");
+  }
+
+  @Test
+  void aSlowStartIsToldOfBeforeItEnds() {
+    node.runtime.sandboxGate = new CompletableFuture<>();
+    node.api.put(pod(ONE));
+    try {
+      inTime(
+          () ->
+              assertThat(container().state().waitingOrEmpty().reason())
+                  .isEqualTo("ContainerCreating"));
+    } finally {
+      node.runtime.sandboxGate.complete(true);
+    }
+    awaitReady();
+  }
+
+  @Test
+  void aSandboxGetsTheNodesSeccompProfile() {
+    node.api.put(pod(ONE));
+    awaitReady();
+    assertThat(node.runtime.lastSandbox.getLinux().getSecurity().getSeccomp())
+        .extracting(Cri.Profile::getType, Cri.Profile::getLocalhostRef)
+        .containsExactly(Cri.Profile.Type.LOCALHOST, "/sandbox.json");
+  }
+
+  @Test
+  void aSandboxOfARuntimeClassGetsTheRuntimesOwnProfile() {
+    node.api.put(RuntimeClass.TYPE.named(ObjectKey.cluster("vm")).withHandler("kata"));
+    node.api.put(pod("{runtimeClassName: vm, containers: [{name: a}]}"));
+    awaitReady();
+    assertThat(node.runtime.lastSandbox.getLinux().getSecurity().getSeccomp().getType())
+        .isEqualTo(Cri.Profile.Type.RUNTIME_DEFAULT);
   }
 
   @Test

@@ -106,7 +106,7 @@ public final class TestNode
                         "pods",
                         Quantity.of(10)),
                     this,
-                    Optional.empty(),
+                    Optional.of(Path.of("/sandbox.json")),
                     true)));
     runtime.onExit = pods::wake;
   }

@@ -37,6 +37,8 @@ public final class FakeRuntime extends MemoryRuntime {
   public volatile Consumer<String> onExit = _ -> {};
   public volatile String sandboxComplaint = "";
 
+  public volatile Cri.SandboxConfig lastSandbox = Cri.SandboxConfig.getDefaultInstance();
+
   /// New sandboxes wait for this.
   public volatile CompletableFuture<Boolean> sandboxGate = CompletableFuture.completedFuture(true);
 
@@ -78,6 +80,7 @@ public final class FakeRuntime extends MemoryRuntime {
   @Override
   public String runSandbox(Cri.SandboxConfig config, String handler) {
     sandboxGate.join();
+    lastSandbox = config;
     return super.runSandbox(config, handler);
   }
 
