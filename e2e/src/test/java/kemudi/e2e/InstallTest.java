@@ -112,6 +112,14 @@ class InstallTest {
     installed(host, KEMUDI, "up").output();
     Eventually.eventually(
         () -> assertThat(net.outside().fetch(url)).startsWith("Hello from kemudi"));
+
+    installed(host, KEMUDI, "stop").output();
+    String left = host.sh("cat /var/lib/kemudi/snapshots/at-stop-* | sha256sum").output();
+    Run later = installed(host, "/var/lib/bin/kemudi", "up");
+    assertThat(later.output()).contains("host1 is up");
+    String kept = host.sh("ls /var/lib/kemudi/snapshots/before-upgrade-* | tail -n 1").output();
+    assertThat(later.err()).contains(kept);
+    assertThat(host.sh("sha256sum <\"$1\"", kept).output()).isEqualTo(left);
   }
 
   @Test

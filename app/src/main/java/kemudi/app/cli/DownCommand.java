@@ -30,7 +30,9 @@ final class DownCommand implements Action {
   public void run() throws IOException {
     Preflight.requireRoot("down");
     Layout layout = files.layout();
-    try (var _ = new DaemonProcess(layout).takeTurn(terminal::progress)) {
+    DaemonProcess daemon = new DaemonProcess(layout);
+    try (var _ = daemon.takeTurn(terminal::progress)) {
+      new WayBack(daemon, terminal).beforeStop(files);
       takeDown(files, terminal);
       OwnFolders.delete(layout.run());
     }

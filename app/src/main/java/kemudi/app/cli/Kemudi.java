@@ -100,7 +100,7 @@ public final class Kemudi {
     commands.put("image", () -> new ImageCommand(files, terminal));
     commands.put("backup", () -> new BackupCommand(files, terminal));
     commands.put("restore", () -> new RestoreCommand(files, terminal));
-    commands.put("stop", () -> new StopCommand(defaults, terminal));
+    commands.put("stop", () -> new StopCommand(defaults, files, terminal));
     commands.put("down", () -> new DownCommand(files, terminal));
     commands.put("reset", () -> new ResetCommand(files, terminal));
     commands.put("completion", () -> new CompletionCommand(terminal));

@@ -1,18 +1,13 @@
 package kemudi.app.cli;
 
 import java.io.IOException;
-import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import kemudi.app.backup.UpgradeSnapshots;
 import kemudi.app.daemon.DaemonProcess;
-import kemudi.app.daemon.Question;
 import kemudi.app.machine.Machine;
 import kemudi.app.machine.Packages;
 import kemudi.app.machine.Preflight;
-import kemudi.model.lifecycle.Problem;
 import kemudi.node.NodeAgent;
 import kemudi.node.context.Needs;
 import kemudi.node.network.firewall.Firewalls;
@@ -68,8 +63,10 @@ final class Starter {
   void ensureRunning(Machine machine, boolean changed) throws IOException {
     Optional<ProcessHandle> running = daemon.find();
     boolean upgrade = running.isPresent() && !daemon.isThisBuild(running.get());
+    WayBack wayBack = new WayBack(daemon, terminal);
+    wayBack.beforeStart(machine);
     if (upgrade && machine.role().isServer()) {
-      saveSnapshot(machine);
+      wayBack.beforeUpgrade(machine);
     }
     if (running.isPresent() && (upgrade || changed)) {
       terminal.progress(
@@ -81,24 +78,7 @@ final class Starter {
     if (running.isEmpty() || upgrade || changed) {
       daemon.spawn(machine.role(), terminal::progress);
     }
+    wayBack.afterStart(machine);
     daemon.enableAtBoot();
-  }
-
-  /// The old daemon writes it, so it is in a format that the old release reads.
-  private void saveSnapshot(Machine machine) throws IOException {
-    Path handed;
-    try {
-      handed = Path.of(daemon.ask(Question.SNAPSHOT, "", terminal::progress).string("file"));
-    } catch (Problem e) {
-      throw new Problem(
-          "no-upgrade-snapshot",
-          "The old build still runs, because it gave no snapshot to go back to: " + e.what(),
-          "Mend that and try again. To upgrade without one, run `kemudi stop` first.",
-          e);
-    }
-    terminal.note(
-        "The old build can restore the snapshot "
-            + new UpgradeSnapshots(machine.layout()).keep(handed, Instant.now())
-            + ".");
   }
 }

@@ -2,6 +2,7 @@ package kemudi.app.cli;
 
 import java.io.IOException;
 import kemudi.app.daemon.DaemonProcess;
+import kemudi.app.machine.MachineFiles;
 import kemudi.app.machine.Preflight;
 import kemudi.model.host.Layout;
 import picocli.CommandLine.Command;
@@ -15,10 +16,12 @@ import picocli.CommandLine.Command;
     })
 final class StopCommand implements Action {
   private final DaemonProcess daemon;
+  private final MachineFiles files;
   private final Terminal terminal;
 
-  StopCommand(Layout layout, Terminal terminal) {
+  StopCommand(Layout layout, MachineFiles files, Terminal terminal) {
     this.daemon = new DaemonProcess(layout);
+    this.files = files;
     this.terminal = terminal;
   }
 
@@ -31,6 +34,7 @@ final class StopCommand implements Action {
       return;
     }
     try (var _ = daemon.takeTurn(terminal::progress)) {
+      new WayBack(daemon, terminal).beforeStop(files);
       daemon.stop();
     }
     terminal.print("kemudi has stopped. Pods keep serving; `kemudi up` takes them back.");

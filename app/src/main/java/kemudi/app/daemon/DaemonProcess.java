@@ -88,7 +88,12 @@ public final class DaemonProcess {
 
   /// Whether a daemon runs the same jar as this command.
   public boolean isThisBuild(ProcessHandle daemon) throws IOException {
-    return javaCommand(daemon).getLast().equals(javaCommand(ProcessHandle.current()).getLast());
+    return buildOf(daemon).equals(buildOf(ProcessHandle.current()));
+  }
+
+  /// The jar that a daemon or a command runs. Each build has a path of its own.
+  public static String buildOf(ProcessHandle process) throws IOException {
+    return javaCommand(process).getLast();
   }
 
   /// Starts a daemon that outlives this command and its terminal, and returns once its parts have
