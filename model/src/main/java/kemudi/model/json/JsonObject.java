@@ -215,10 +215,13 @@ public final class JsonObject implements Json {
 
   /// Gathers many entries in any order, which `with` would do in quadratic time.
   public static final class Builder {
+    /// Up to this many keys, shifting the lists costs less than a tree.
+    private static final int FEW = 32;
+
     private final List<String> keys = new ArrayList<>();
     private final List<Json> values = new ArrayList<>();
 
-    /// Takes over from the lists once a key arrives out of order.
+    /// Takes over from the lists once a key of a large object arrives out of order.
     private @Nullable NavigableMap<String, Json> sorted;
 
     /// Sets a key, and returns whether it is new.
@@ -228,12 +231,29 @@ public final class JsonObject implements Json {
           keys.add(key);
           return values.add(value);
         }
+        if (keys.size() < FEW) {
+          return insert(key, value);
+        }
         sorted = new TreeMap<>();
         for (int i = 0; i < keys.size(); i++) {
           sorted.put(keys.get(i), values.get(i));
         }
       }
       return sorted.put(key, value) == null;
+    }
+
+    private boolean insert(String key, Json value) {
+      int place = 0;
+      while (keys.get(place).compareTo(key) < 0) {
+        place++;
+      }
+      if (keys.get(place).equals(key)) {
+        values.set(place, value);
+        return false;
+      }
+      keys.add(place, key);
+      values.add(place, value);
+      return true;
     }
 
     public JsonObject build() {

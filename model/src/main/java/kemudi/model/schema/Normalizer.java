@@ -6,7 +6,6 @@ import java.util.Base64;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import kemudi.model.json.Json;
 import kemudi.model.json.JsonArray;
 import kemudi.model.json.JsonBoolean;
@@ -28,9 +27,6 @@ import org.jspecify.annotations.Nullable;
 /// says. Two trees that mean the same thing come out equal, and parts that were already in form
 /// come out as the very same objects.
 public final class Normalizer {
-  private static final Pattern WHOLE_SECONDS =
-      Pattern.compile(
-          "\\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\\d|2[0-8])T([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\dZ");
   private static final String ZERO_TIME = "0001-01-01T00:00:00";
 
   private final Consumer<String> unknownFields;
@@ -206,14 +202,7 @@ public final class Normalizer {
                 value instanceof JsonNumber number ? Json.of(plain(number)) : value,
                 text -> Quantity.parse(text.strip()).toString());
         case BYTES -> rewritten(value, Normalizer::base64);
-        case TIME ->
-            time(
-                rewritten(
-                    value,
-                    text ->
-                        WHOLE_SECONDS.matcher(text).matches()
-                            ? text
-                            : Times.seconds(Times.parse(text))));
+        case TIME -> time(rewritten(value, Times::rewrittenInSeconds));
         case MICRO_TIME -> time(rewritten(value, text -> Times.micros(Times.parse(text))));
       };
     } catch (IllegalArgumentException e) {
