@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import kemudi.app.machine.Machine;
 import kemudi.model.control.Next;
+import kemudi.model.host.Layout;
 import kemudi.model.lifecycle.Problem;
 import kemudi.model.lifecycle.Timers;
 import kemudi.model.settings.Setting;
@@ -40,8 +41,7 @@ record SnapshotFolder(Machine machine, Supplier<Dump> store, Timers timers) {
     }
     String chosen = wanted.get(Setting.SNAPSHOT_FOLDER);
     Path folder =
-        Restore.privateFolder(
-            chosen.isEmpty() ? machine.layout().data().resolve("snapshots") : Path.of(chosen));
+        Restore.privateFolder(chosen.isEmpty() ? usualPlace(machine.layout()) : Path.of(chosen));
     Snapshot now = Snapshot.take(machine, store, timers.instant());
     // Servers may share a folder, and a new cluster must not prune the snapshots of an old one.
     String prefix = "kemudi-" + now.clusterId() + "-" + machine.name() + "-";
@@ -62,13 +62,20 @@ record SnapshotFolder(Machine machine, Supplier<Dump> store, Timers timers) {
     return Next.after(every);
   }
 
-  /// The newest first.
+  static Path usualPlace(Layout layout) {
+    return layout.data().resolve("snapshots");
+  }
+
   private static List<Path> saved(Path folder, String prefix) throws IOException {
-    Pattern ours =
-        Pattern.compile(Pattern.quote(prefix) + "\\d{8}T\\d{6}Z" + Pattern.quote(SUFFIX));
+    return newestFirst(
+        folder, Pattern.compile(Pattern.quote(prefix) + "\\d{8}T\\d{6}Z" + Pattern.quote(SUFFIX)));
+  }
+
+  /// The files of a name whose first varying part is a [#STAMP].
+  static List<Path> newestFirst(Path folder, Pattern name) throws IOException {
     try (Stream<Path> files = Files.list(folder)) {
       return files
-          .filter(file -> ours.matcher(String.valueOf(file.getFileName())).matches())
+          .filter(file -> name.matcher(String.valueOf(file.getFileName())).matches())
           .sorted(Comparator.reverseOrder())
           .toList();
     }

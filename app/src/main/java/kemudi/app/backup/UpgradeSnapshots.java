@@ -7,13 +7,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import kemudi.model.host.Layout;
 import kemudi.model.host.SafeFiles;
 
@@ -28,14 +26,14 @@ public record UpgradeSnapshots(Layout layout) {
   private static final int KEPT = 3;
 
   public Path folder() {
-    return layout.data().resolve("snapshots");
+    return SnapshotFolder.usualPlace(layout);
   }
 
   /// Moves one from where a daemon left it to the disk, prunes, and returns its place.
   public Path keep(Path handed, Instant now) throws IOException {
     Path file = beforeUpgrade(SnapshotFolder.STAMP.format(now));
     move(handed, file);
-    pruneAllBut(file);
+    prune(BEFORE_UPGRADE, KEPT, file);
     return file;
   }
 
@@ -46,11 +44,7 @@ public record UpgradeSnapshots(Layout layout) {
         folder()
             .resolve("at-stop-" + SnapshotFolder.STAMP.format(now) + "-" + mark(build) + ".tar.gz");
     move(handed, file);
-    for (Path older : named(AT_STOP)) {
-      if (!older.equals(file)) {
-        Files.delete(older);
-      }
-    }
+    prune(AT_STOP, 1, file);
   }
 
   /// If another build left one as it stopped, makes that an upgrade's and returns its place.
@@ -60,7 +54,7 @@ public record UpgradeSnapshots(Layout layout) {
       Matcher name = AT_STOP.matcher(String.valueOf(left.getFileName()));
       if (name.matches() && !name.group(2).equals(mark(build))) {
         Path file = Files.move(left, beforeUpgrade(name.group(1)), StandardCopyOption.ATOMIC_MOVE);
-        pruneAllBut(file);
+        prune(BEFORE_UPGRADE, KEPT, file);
         kept = Optional.of(file);
       }
     }
@@ -91,9 +85,10 @@ public record UpgradeSnapshots(Layout layout) {
     }
   }
 
-  private void pruneAllBut(Path file) throws IOException {
+  /// Leaves `kept` of those so named, and `file` among them even if the clock was set back.
+  private void prune(Pattern name, int kept, Path file) throws IOException {
     List<Path> older =
-        named(BEFORE_UPGRADE).stream().filter(each -> !each.equals(file)).skip(KEPT - 1).toList();
+        named(name).stream().filter(each -> !each.equals(file)).skip(kept - 1).toList();
     for (Path each : older) {
       Files.delete(each);
     }
@@ -101,13 +96,6 @@ public record UpgradeSnapshots(Layout layout) {
 
   /// The newest first.
   private List<Path> named(Pattern name) throws IOException {
-    if (!Files.isDirectory(folder())) {
-      return List.of();
-    }
-    try (Stream<Path> all = Files.list(folder())) {
-      return all.filter(each -> name.matcher(String.valueOf(each.getFileName())).matches())
-          .sorted(Comparator.reverseOrder())
-          .toList();
-    }
+    return Files.isDirectory(folder()) ? SnapshotFolder.newestFirst(folder(), name) : List.of();
   }
 }

@@ -243,14 +243,12 @@ public final class JsonObject implements Json {
     }
 
     private boolean insert(String key, Json value) {
-      int place = 0;
-      while (keys.get(place).compareTo(key) < 0) {
-        place++;
-      }
-      if (keys.get(place).equals(key)) {
-        values.set(place, value);
+      int index = Collections.binarySearch(keys, key);
+      if (index >= 0) {
+        values.set(index, value);
         return false;
       }
+      int place = -index - 1;
       keys.add(place, key);
       values.add(place, value);
       return true;
